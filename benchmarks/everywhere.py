@@ -9,6 +9,7 @@ interfaces. The whole grid compiles for about half an hour; `--quick` varies one
 
 import argparse
 import itertools
+import math
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -63,15 +64,14 @@ def scenario_of(rule: str, task: str, selection: str, shape: str, actions: int) 
 
 def long_enough(scenario: humean.Scenario) -> tuple[humean.Scenario, float]:
     """The scenario with enough rounds to time, and the nanoseconds that a choice takes."""
+    rounds = 1  # after the first, which compiles
     while True:
+        scenario = scenario.replace(rounds=1 + rounds)
         model = scenario.model(workers=1)
         model.step()
-        time = seconds(model.run_model)[0]
-        if time > LONG_ENOUGH and scenario.rounds > 1:
-            return scenario, time * 1e9 / (
-                scenario.replicates * scenario.size * (scenario.rounds - 1) * scenario.task.effort
-            )
-        scenario = scenario.replace(rounds=int(1 + scenario.rounds * min(100, 1.5 * LONG_ENOUGH / time) + 1))
+        if (time := seconds(model.run_model)[0]) > LONG_ENOUGH:
+            return scenario, time * 1e9 / (scenario.replicates * scenario.size * rounds * scenario.task.effort)
+        rounds = math.ceil(rounds * min(100, 1.5 * LONG_ENOUGH / time))
 
 
 def grid(options: argparse.Namespace) -> None:

@@ -133,8 +133,7 @@ class SeatedRule:
 
     def structure(self, in_registers: bool = False) -> dict[str, Any]:
         """SEATS, the tuple of view types, and START_SEATS, which starts a tuple of views."""
-        layouts = [self.layouts[seat] for seat in self.taken]
-        kinds = [view_type(layout.held_in_registers() if in_registers else layout) for layout in layouts]
+        kinds = [view_type(self.layouts[seat], in_registers) for seat in self.taken]
         return {"SEATS": types.Tuple(kinds), "START_SEATS": _starter(len(kinds))}
 
     def minds(

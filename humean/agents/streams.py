@@ -100,16 +100,10 @@ class Stream:
 
     def softmax(self, values: Any, temperature: float) -> int:
         """An index, drawn in proportion to exp(value / temperature)."""
-        top, total = values.max(), 0.0
-        for k in range(len(values)):
-            total += exp((values[k] - top) / temperature)
-        mark = self.uniform() * total
         self.fault |= not (abs(values.sum()) < math.inf)
-        index, passed = 0, 0.0
-        for k in range(np.int32(len(values) - 1)):
-            passed += exp((values[k] - top) / temperature)
-            index += mark >= passed
-        return index
+        weights = values.spare()
+        fill_softmax(weights, values, temperature)
+        return self.in_proportion(weights)
 
     def best(self, values: Any) -> int:
         """The index of the largest value, with ties broken at random."""

@@ -115,9 +115,9 @@ def test_changing_numbers_compiles_nothing():
         model(task=task, rules=rules, selection=selection, population={"size": int(x * 99)}, rounds=int(x * 10))
 
     kings(0.2)
-    compiled = kernels._kernel.cache_info().currsize
+    compiled = len(kernels._KERNELS)
     kings(0.7)
-    assert kernels._kernel.cache_info().currsize == compiled
+    assert len(kernels._KERNELS) == compiled
 
 
 SCRIPT = """

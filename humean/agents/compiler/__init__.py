@@ -3,15 +3,17 @@
 from humean.agents.compiler.cache import cached
 from humean.agents.compiler.kernels import Call, Kernel, invoke
 from humean.agents.compiler.layout import Layout
-from humean.agents.compiler.loops import hint
+from humean.agents.compiler.loops import VECTOR_WIDTH, hint
 from humean.agents.compiler.pointers import add_atomically, copy, peek, scratch, shifted
 from humean.agents.compiler.records import Bytes, Floats, Ints, Keys, Record, Smalls
 from humean.agents.compiler.rows import Row, row
 from humean.agents.compiler.tuples import compiled_methods
 from humean.agents.compiler.views import STREAM_SIZE, erase, look, stream, view_type
+from humean.agents.compiler.windows import close, opened
 
 __all__ = [
     "STREAM_SIZE",
+    "VECTOR_WIDTH",
     "Bytes",
     "Call",
     "Floats",
@@ -24,12 +26,14 @@ __all__ = [
     "Smalls",
     "add_atomically",
     "cached",
+    "close",
     "compiled_methods",
     "copy",
     "erase",
     "hint",
     "invoke",
     "look",
+    "opened",
     "peek",
     "row",
     "scratch",

@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from functools import cache
 from types import FunctionType
 from typing import Any, get_type_hints
 
@@ -14,6 +13,7 @@ from numba import types
 from humean.agents.compiler.cache import renamed, through_cache
 from humean.agents.compiler.diagnosis import diagnose, refuse_unseeded_draws
 from humean.agents.compiler.digest import digest, digest_and_users, require_unchanged
+from humean.agents.compiler.loops import became_vectors
 from humean.agents.compiler.pointers import advance, primitive
 from humean.agents.compiler.records import Record, numba_type
 from humean.agents.compiler.views import ViewType
@@ -30,20 +30,24 @@ class Kernel:
     def __init__(self, template: Any, structure: dict[str, Any], plain: bool) -> None:
         self.function = FunctionType(template.__code__, template.__globals__ | structure)
         self.plain, self.address = plain, 0
+        self.vectorised = True  # its hinted loop; plain Python takes the same paths
         self.users: list[FunctionType] = []
-        if plain:
-            return
-        record = numba_type(next(iter(get_type_hints(template).values())))
+        if not plain:
+            self._compile(numba_type(next(iter(get_type_hints(template).values()))), structure)
+
+    def _compile(self, record: Any, structure: dict[str, Any]) -> None:
         fingerprint, self.users = digest_and_users(self.function, record)
-        require_unchanged(self.users)
+        require_unchanged(self.users)  # before stale values could be stored under a new fingerprint
         for function in self.users:
             refuse_unseeded_draws(function)
         modules = [function.__module__ for function in self.users]  # cached code imports these by name
         copy = renamed(self.function, digest(fingerprint, modules))
         signature = types.int64(record, types.int64, types.int64, types.int64)
         try:
-            self._code = through_cache(
-                copy, lambda cache: numba.cfunc(signature, cache=cache, error_model="numpy", _nrt=False)(copy)
+            self._code, self.vectorised = through_cache(
+                copy,
+                lambda cache: numba.cfunc(signature, cache=cache, error_model="numpy", _nrt=False)(copy),
+                lambda code: became_vectors(code.inspect_llvm()),
             )
         except Exception as error:
             kinds = [each for part in structure.values() for each in getattr(part, "types", [part])]
@@ -55,9 +59,12 @@ class Kernel:
 
     @staticmethod
     def of(template: Callable[..., int], **structure: Any) -> "Kernel":
-        kernel = _kernel(template, tuple(structure.items()), bool(numba.config.DISABLE_JIT))
-        require_unchanged(kernel.users)
-        return kernel
+        """The one kernel of this process for a template and structure."""
+        key = template, tuple(structure.items()), bool(numba.config.DISABLE_JIT)
+        if key in _KERNELS:
+            require_unchanged(_KERNELS[key].users)
+            return _KERNELS[key]
+        return _KERNELS.setdefault(key, Kernel(template, structure, key[-1]))
 
     def __call__(self, record: Record, low: int, high: int, round_: int) -> int:
         if not self.plain:
@@ -66,9 +73,7 @@ class Kernel:
             return self.function(record, int(low), int(high), int(round_))
 
 
-@cache
-def _kernel(template: Any, structure: tuple[tuple[str, Any], ...], plain: bool) -> Kernel:
-    return Kernel(template, dict(structure), plain)
+_KERNELS: dict[Any, Kernel] = {}
 
 
 class Call(Record):
@@ -86,7 +91,7 @@ class Call(Record):
 
 
 def _invoke(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    entry, argument = (builder.load(advance(context, builder, args[0], n)) for n in range(2))
+    entry, argument = (builder.load(advance(builder, args[0], n)) for n in range(2))
     numbers = [context.cast(builder, args[n], signature.args[n], types.int64) for n in (1, 2, 3)]
     function = ir.FunctionType(entry.type, [entry.type] * 4)
     return builder.call(builder.inttoptr(entry, function.as_pointer()), [argument, *numbers])

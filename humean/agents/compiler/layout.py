@@ -52,8 +52,10 @@ class Layout:
     def end(self) -> int:
         return self.situations_at + self.situations * self.situation_size
 
-    def held_in_registers(self) -> "Layout":
-        return replace(self, in_registers=True)
+    @property
+    def windowed(self) -> bool:
+        """Whether a situation can only be faced through a window."""
+        return self.in_registers and self.situations > 1
 
     @classmethod
     def of_memory(cls, owner: type, sizes: dict[str, int], start: int = 0) -> "Layout":

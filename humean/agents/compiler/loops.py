@@ -1,11 +1,17 @@
 """Hints to LLVM about the loop in which they stand. They change its speed and never its result."""
 
+import re
 from typing import Any
 
+import numba
 from llvmlite import ir
 from numba import types
 
 from humean.agents.compiler.pointers import primitive
+
+_FEATURES = numba.config.CPU_FEATURES or numba.core.codegen.get_host_cpu_features()
+VECTOR_WIDTH = 8 if "+avx512f" in _FEATURES else 4  # in cells
+_MARK = "humean.hinted"
 
 
 def _unique_node(module: ir.Module, *operands: Any) -> Any:
@@ -35,7 +41,7 @@ def _hint(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     def branch_back(target: Any) -> Any:
         del builder.branch
         branch = builder.branch(target)
-        branch.set_metadata("llvm.loop", _unique_node(module, *hints))
+        branch.set_metadata("llvm.loop", _unique_node(module, module.add_metadata([_MARK]), *hints))
         return branch
 
     builder.branch = branch_back
@@ -51,3 +57,10 @@ def hint(width: int, interleave: int, independent: int) -> None:
     """As a loop's last statement: run `width` turns as one vector, and `interleave` vectors side by side (0 leaves
     either to LLVM). With `independent`, promise that no turn touches what another writes; one such loop a function.
     """
+
+
+def became_vectors(optimised: str) -> bool:
+    """Whether LLVM's text shows that it made vector code of a loop with a hint."""
+    names = dict(re.findall(r'^(!\d+) = !\{!"([^"]+)"', optimised, re.M))
+    loops = [set(map(names.get, loop.split(", "))) for loop in re.findall(r"= distinct !\{(.*)\}", optimised)]
+    return any({_MARK, "llvm.loop.isvectorized"} <= loop for loop in loops)

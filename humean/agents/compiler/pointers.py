@@ -25,10 +25,14 @@ def primitive(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[
     return register
 
 
-def advance(context: Any, builder: Any, pointer: Any, distance: Any) -> Any:
-    if isinstance(distance, int):
-        distance = context.get_constant(types.intp, distance)
-    return builder.gep(pointer, [distance], inbounds=True)
+def advance(builder: Any, pointer: Any, distance: Any) -> Any:
+    return builder.gep(pointer, [cgutils.intp_t(distance) if isinstance(distance, int) else distance], inbounds=True)
+
+
+def on_stack(builder: Any, element: Any, size: int) -> Any:
+    pointer = cgutils.alloca_once(builder, element, size=max(size, 1))
+    pointer.align = 64
+    return pointer
 
 
 def unchanging(builder: Any, load: Any) -> Any:
@@ -38,7 +42,7 @@ def unchanging(builder: Any, load: Any) -> Any:
 
 
 def _shifted(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return advance(context, builder, args[0], context.cast(builder, args[1], signature.args[1], types.intp))
+    return advance(builder, args[0], context.cast(builder, args[1], signature.args[1], types.intp))
 
 
 @primitive(lambda pointer, distance: pointer, _shifted)
@@ -47,10 +51,7 @@ def shifted(pointer: Any, distance: int) -> Any:
 
 
 def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    element = context.get_value_type(signature.return_type.dtype)
-    pointer = cgutils.alloca_once(builder, element, size=max(signature.args[0].literal_value, 1))
-    pointer.align = 64
-    return pointer
+    return on_stack(builder, context.get_value_type(signature.return_type.dtype), signature.args[0].literal_value)
 
 
 @primitive(lambda size, dtype: types.CPointer(dtype.dtype) if hasattr(size, "literal_value") else None, _scratch)
@@ -61,9 +62,10 @@ def scratch(size: int, dtype: type) -> Any:
 
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     _, to_step, _, from_step, count = (getattr(kind, "literal_value", 0) for kind in signature.args)
-    values = [builder.load(advance(context, builder, args[2], n * from_step)) for n in range(count)]
-    for n, value in enumerate(values):
-        builder.store(value, advance(context, builder, args[0], n * to_step))
+    for n in range(count):
+        value = builder.load(advance(builder, args[2], n * from_step))
+        value = context.cast(builder, value, signature.args[2].dtype, signature.args[0].dtype)
+        builder.store(value, advance(builder, args[0], n * to_step))
     return context.get_dummy_value()
 
 

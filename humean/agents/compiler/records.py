@@ -109,7 +109,7 @@ class _Attributes(AttributeTemplate):
 def _get(context: Any, builder: Any, kind: RecordType, table: Any, name: str) -> Any:
     result = kind.fields[name]
     stored = types.int64 if result == types.boolean else result
-    entry = advance(context, builder, table, list(kind.fields).index(name))
+    entry = advance(builder, table, list(kind.fields).index(name))
     return context.cast(builder, _load(context, builder, entry, stored), stored, result)
 
 
@@ -126,4 +126,4 @@ def _item_type(context: Any) -> Any:
 @lower_builtin(operator.getitem, RecordType, types.Integer)
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     index = context.cast(builder, args[1], signature.args[1], types.intp)
-    return _load(context, builder, advance(context, builder, args[0], index), signature.return_type)
+    return _load(context, builder, advance(builder, args[0], index), signature.return_type)

@@ -3,18 +3,18 @@
 import functools
 import math
 import operator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin, models, overload_method, register_model
+from numba.core import cgutils, ir, ir_utils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, bound_function, infer_global, signature
+from numba.extending import infer_getattr, lower_builtin, models, overload_method, register_model
 
-from humean.agents.compiler.pointers import CELLS, advance, primitive, unchanging
+from humean.agents.compiler.cells import Axis, Spot, as_cell, checked, from_cell
+from humean.agents.compiler.pointers import CELLS, on_stack, primitive
 from humean.agents.maths import JIT_OPTIONS
-
-FAULT = 2  # the cell of a stream that records a bad index
 
 
 class Row:
@@ -32,6 +32,10 @@ class Row:
 
     def __setitem__(self, index: Any, value: float) -> None:
         self.array[index] = value
+
+    def spare(self) -> "Row":
+        """A row of numbers of the same length, not cleared, that lasts until the calling method returns."""
+        return Row(np.empty(len(self)))
 
     def sum(self) -> Any:
         total = self[0]
@@ -62,71 +66,60 @@ class Row:
             self[k] = values[k] == top
 
 
+@dataclass(frozen=True)
+class RowForm:
+    shape: tuple[int, ...]
+    dtype: str
+    step: int = 1
+    in_registers: bool = False
+    writable: bool = True
+    picked: tuple[Axis, ...] = ()  # the axes that have been indexed by selects; the row carries those indices
+
+    def axis(self, number: int) -> Axis:
+        return Axis(self.shape[number], self.step * math.prod(self.shape[number + 1 :]))
+
+    def by_selects(self, index: Any) -> bool:
+        """Loops over a size have 32-bit counters and are unrolled, so those index directly, as constants do."""
+        return self.in_registers and index != types.int32 and not isinstance(index, types.Literal)
+
+
 class RowType(types.Type):
-    def __init__(self, shape: tuple[int, ...], dtype: str, step: int, in_registers: bool, writable: bool) -> None:
-        self.shape, self.element, self.step = shape, getattr(types, dtype), step
-        self.in_registers, self.writable = in_registers, writable
-        super().__init__(f"Row{shape, dtype, step, in_registers, writable}")
+    def __init__(self, form: RowForm) -> None:
+        self.form, self.element = form, getattr(types, form.dtype)
+        super().__init__(f"Row{tuple(vars(form).values())}")
 
     def indexed(self, index: Any) -> Any:
         """The type of `row[index]`, or None if that is no index."""
-        indices = list(index) if isinstance(index, types.BaseTuple) else [index]
-        if len(indices) > len(self.shape) or not all(isinstance(each, types.Integer) for each in indices):
+        form, indices = self.form, list(index) if isinstance(index, types.BaseTuple) else [index]
+        if len(indices) > len(form.shape) or not all(isinstance(each, types.Integer) for each in indices):
             return None
-        rest = self.shape[len(indices) :]
-        return RowType(rest, self.element.name, self.step, self.in_registers, self.writable) if rest else self.element
+        rest = form.shape[len(indices) :]
+        picked = (form.axis(number) for number, each in enumerate(indices) if form.by_selects(each))
+        return RowType(replace(form, shape=rest, picked=(*form.picked, *picked))) if rest else self.element
 
 
 @register_model(RowType)
 class _RowModel(models.StructModel):
     def __init__(self, manager: Any, kind: RowType) -> None:
-        super().__init__(manager, kind, [("cells", CELLS), ("stream", CELLS)])
+        indices = [(f"index{number}", types.int64) for number in range(len(kind.form.picked))]
+        super().__init__(manager, kind, [("cells", CELLS), ("stream", CELLS), *indices])
 
 
-def pack(context: Any, builder: Any, kind: Any, pointers: Any) -> Any:
-    return cgutils.make_anonymous_struct(builder, pointers, context.get_value_type(kind))
+def row_at(builder: Any, spot: Spot, stream: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [spot.cells, stream, *(index for _, index in spot.picks)])
 
 
-def load(context: Any, builder: Any, pointer: Any, element: Any, constant: bool = False) -> Any:
-    cell = builder.load(pointer)
-    return builder.bitcast(unchanging(builder, cell) if constant else cell, context.get_value_type(element))
-
-
-def as_cell(context: Any, builder: Any, value: Any, kind: Any, element: Any) -> Any:
-    return builder.bitcast(context.cast(builder, value, kind, element), context.get_value_type(types.float64))
-
-
-def checked(context: Any, builder: Any, stream: Any, index: Any, kind: Any, length: int) -> Any:
-    """The index if it is in range. If not, 0, and a fault is recorded."""
-    index = context.cast(builder, index, kind, types.int64)
-    if getattr(kind, "literal_value", 0) < 0:
-        index = builder.add(index, index.type(length))
-    valid = builder.icmp_unsigned("<", index, index.type(length))
-    cell = advance(context, builder, stream, FAULT)
-    fault = builder.or_(load(context, builder, cell, types.int64), builder.zext(builder.not_(valid), index.type))
-    builder.store(as_cell(context, builder, fault, types.int64, types.int64), cell)
-    return builder.select(valid, index, index.type(0))
-
-
-def _locate(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Any, Any, list[tuple[Any, Any]]]:
-    """A row's stream, the indexed cell, and the cells it could be (each with its test) if selects should pick it.
-
-    Selects keep a row in registers, so that the loop over learners becomes vector code. Loops over a size have
-    32-bit counters and are unrolled, so those index directly.
-    """
-    kind, index_kind = sig.args[:2]
-    cells, stream = cgutils.unpack_tuple(builder, args[0], 2)
+def _locate(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Spot, Any]:
+    """Where `row[index]` lies, and the row's stream."""
+    form, index_kind = sig.args[0].form, sig.args[1]
+    cells, stream, *picked = cgutils.unpack_tuple(builder, args[0], 2 + len(form.picked))
+    spot = Spot(cells, tuple(zip(form.picked, picked, strict=True)))
     several = isinstance(index_kind, types.BaseTuple)
-    indices = list(zip(cgutils.unpack_tuple(builder, args[1]), index_kind, strict=True)) if several else []
-    indices = indices or [(args[1], index_kind)]
-    flat = context.get_constant(types.int64, 0)
-    for axis, (index, each) in enumerate(indices):
-        index = checked(context, builder, stream, index, each, kind.shape[axis])
-        flat = builder.add(flat, builder.mul(index, index.type(kind.step * math.prod(kind.shape[axis + 1 :]))))
-    direct = all(each == types.int32 or isinstance(each, types.Literal) for _, each in indices)
-    candidates = range(math.prod(kind.shape) * kind.step) if kind.in_registers and not direct else ()
-    tests = [(advance(context, builder, cells, n), builder.icmp_signed("==", flat, flat.type(n))) for n in candidates]
-    return stream, advance(context, builder, cells, flat), tests
+    indices = zip(cgutils.unpack_tuple(builder, args[1]), index_kind, strict=True) if several else [(args[1], index_kind)]
+    for number, (index, kind) in enumerate(indices):
+        index = checked(context, builder, stream, index, kind, form.shape[number])
+        spot = spot.along(builder, form.axis(number), index, form.by_selects(kind))
+    return spot, stream
 
 
 @infer_global(operator.getitem)
@@ -141,14 +134,11 @@ class _GetItem(AbstractTemplate):
 
 @lower_builtin(operator.getitem, RowType, types.Any)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    stream, cell, candidates = _locate(context, builder, sig, args)
+    (spot, stream), form = _locate(context, builder, sig, args), sig.args[0].form
     if isinstance(sig.return_type, RowType):
-        return pack(context, builder, sig.return_type, [cell, stream])
-    constant = not (sig.args[0].writable or sig.args[0].in_registers)
-    value = load(context, builder, candidates[0][0] if candidates else cell, sig.return_type, constant)
-    for candidate, is_it in candidates[1:]:
-        value = builder.select(is_it, load(context, builder, candidate, sig.return_type), value)
-    return value
+        return row_at(builder, spot, stream)
+    cell = spot.read(builder, constant=not (form.writable or form.in_registers))
+    return from_cell(context, builder, cell, sig.return_type)
 
 
 @infer_global(operator.setitem)
@@ -157,7 +147,7 @@ class _SetItem(AbstractTemplate):
 
     def generic(self, args: Any, keywords: Any) -> Any:
         kind, index, value = args
-        settable = isinstance(kind, RowType) and kind.writable and kind.indexed(index) == kind.element
+        settable = isinstance(kind, RowType) and kind.form.writable and kind.indexed(index) == kind.element
         if settable and not (isinstance(value, types.Float) and isinstance(kind.element, types.Integer)):
             return signature(types.none, kind, index, kind.element)
         return None
@@ -165,13 +155,18 @@ class _SetItem(AbstractTemplate):
 
 @lower_builtin(operator.setitem, RowType, types.Any, types.Any)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    _, cell, candidates = _locate(context, builder, sig, args)
-    value = as_cell(context, builder, args[2], sig.args[2], sig.args[0].element)
-    for candidate, is_it in candidates:
-        builder.store(builder.select(is_it, value, builder.load(candidate)), candidate)
-    if not candidates:
-        builder.store(value, cell)
+    spot, _ = _locate(context, builder, sig, args)
+    spot.write(builder, as_cell(context, builder, args[2], sig.args[2], sig.args[0].element))
     return context.get_dummy_value()
+
+
+def _keep_write(write: Any, live: Any, live_or_aliased: set[str], *_: Any) -> Any:
+    """In a function with an inner function, Numba would drop a write to a row that is not read again by that name."""
+    live_or_aliased.add(write.target.name)
+    return write
+
+
+ir_utils.remove_dead_extensions[ir.SetItem] = _keep_write
 
 
 @infer_global(len)
@@ -182,7 +177,24 @@ class _Length(AbstractTemplate):
 
 @lower_builtin(len, RowType)
 def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return context.get_constant(types.int32, sig.args[0].shape[0])
+    return context.get_constant(types.int32, sig.args[0].form.shape[0])
+
+
+@infer_getattr
+class _Spare(AttributeTemplate):
+    """Unlike the other methods it is written into its caller, whose stack it takes."""
+
+    key = RowType
+
+    @bound_function("Row.spare")
+    def resolve_spare(self, kind: RowType, args: Any, keywords: Any) -> Any:
+        return signature(RowType(RowForm(kind.form.shape[:1], "float64", in_registers=kind.form.in_registers)))
+
+
+@lower_builtin("Row.spare", RowType)
+def _spare(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    cells = on_stack(builder, context.get_value_type(types.float64), sig.return_type.form.shape[0])
+    return row_at(builder, Spot(cells), builder.extract_value(args[0], 1))
 
 
 def compile_method(kind: type, name: str, function: Any, find: Any = None) -> None:
@@ -196,13 +208,11 @@ for _name in ("sum", "max", "min", "fill", "mark_largest"):
 
 
 def _row_type(cells: Any, length: Any, stream: Any) -> Any:
-    return (
-        RowType((length.literal_value,), cells.dtype.name, 1, False, True) if hasattr(length, "literal_value") else None
-    )
+    return RowType(RowForm((length.literal_value,), cells.dtype.name)) if hasattr(length, "literal_value") else None
 
 
 def _row(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return pack(context, builder, sig.return_type, [builder.bitcast(args[0], args[2].type), args[2]])
+    return row_at(builder, Spot(builder.bitcast(args[0], args[2].type)), args[2])
 
 
 @primitive(_row_type, _row)

@@ -1,6 +1,7 @@
 """`self` in a rule, task or selection: a few pointers, with each attribute at a constant distance from one of them."""
 
 import operator
+from dataclasses import replace
 from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
@@ -19,9 +20,10 @@ from numba.extending import (
     register_model,
 )
 
+from humean.agents.compiler.cells import Spot, as_cell, checked, from_cell
 from humean.agents.compiler.layout import BASES, Layout, members
 from humean.agents.compiler.pointers import CELLS, advance, primitive
-from humean.agents.compiler.rows import Row, RowType, as_cell, checked, compile_method, load, pack
+from humean.agents.compiler.rows import Row, RowForm, RowType, compile_method, row_at
 from humean.agents.errors import unknown
 from humean.agents.part import Part
 from humean.agents.streams import Stream
@@ -84,7 +86,8 @@ def _type_class(cls: type) -> type:
 _TYPES: dict[Layout, ViewType] = {}
 
 
-def view_type(layout: Layout) -> ViewType:
+def view_type(layout: Layout, in_registers: bool = False) -> ViewType:
+    layout = replace(layout, in_registers=in_registers)
     return _TYPES.get(layout) or _TYPES.setdefault(layout, _type_class(layout.cls)(layout, id(layout)))
 
 
@@ -121,7 +124,7 @@ _compare_words(operator.ne)
 def _attribute_type(kind: ViewType, name: str) -> Any:
     if place := kind.places.get(name):
         writable = place.base not in _READ_ONLY
-        row = RowType(place.shape, place.dtype, place.step, kind.layout.in_registers, writable)
+        row = RowType(RowForm(place.shape, place.dtype, place.step, kind.layout.in_registers, writable))
         return row if place.shape else row.element
     if name in kind.constants:
         value = kind.constants[name]
@@ -140,17 +143,25 @@ class _Attributes(AttributeTemplate):
         return found
 
 
+def pointer_to(builder: Any, view: Any, base: str) -> Any:
+    return builder.extract_value(view, BASES.index(base))
+
+
+def _stream_view(builder: Any, cells: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [cells] * len(BASES))
+
+
 @lower_getattr_generic(ViewType)
 def _get(context: Any, builder: Any, kind: ViewType, view: Any, name: str) -> Any:
-    pointers = dict(zip(BASES, cgutils.unpack_tuple(builder, view, len(BASES)), strict=True))
-    result = _attribute_type(kind, name)
+    result, stream = _attribute_type(kind, name), pointer_to(builder, view, "stream")
     if place := kind.places.get(name):
-        cell = advance(context, builder, pointers[place.base], place.offset)
+        spot = Spot(advance(builder, pointer_to(builder, view, place.base), place.offset))
         if place.shape:
-            return pack(context, builder, result, [cell, pointers["stream"]])
-        return load(context, builder, cell, result, place.base in _READ_ONLY and not kind.layout.in_registers)
+            return row_at(builder, spot, stream)
+        cell = spot.read(builder, constant=place.base in _READ_ONLY and not kind.layout.in_registers)
+        return from_cell(context, builder, cell, result)
     if name == "random":
-        return pack(context, builder, _STREAM, [pointers["stream"]] * len(BASES))
+        return _stream_view(builder, stream)
     if isinstance(result, _Word):
         return context.get_dummy_value()
     return context.get_constant(result, kind.constants[name])
@@ -162,19 +173,22 @@ def _set(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     place = kind.places.get(name)
     if place is None or place.base in _READ_ONLY or place.shape:
         raise TypingError(f"{name!r} cannot be assigned to: only single numbers and items of rows in memory can")
-    cell = advance(context, builder, builder.extract_value(args[0], BASES.index(place.base)), place.offset)
+    cell = advance(builder, pointer_to(builder, args[0], place.base), place.offset)
     builder.store(as_cell(context, builder, args[1], given, getattr(types, place.dtype)), cell)
 
 
-def _turned(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    layout, pointers = sig.args[0].layout, cgutils.unpack_tuple(builder, args[0], len(BASES))
-    index = checked(context, builder, pointers[-1], args[1], sig.args[1], layout.situations)
+def turned(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    layout, view = sig.args[0].layout, args[0]
+    reachable = 0 if layout.windowed else layout.situations
+    if layout.windowed:
+        builder.fence("seq_cst")  # no loop around this becomes vector code, so the engine leaves the memory in place
+    index = checked(context, builder, pointer_to(builder, view, "stream"), args[1], sig.args[1], reachable)
     at = builder.add(builder.mul(index, index.type(layout.situation_size)), index.type(layout.situations_at))
-    pointers[1] = advance(context, builder, pointers[0], at if layout.situations > 1 else layout.situations_at)
-    return pack(context, builder, sig.return_type, pointers)
+    cells = advance(builder, pointer_to(builder, view, "learner"), at if layout.situations > 1 else layout.situations_at)
+    return builder.insert_value(view, cells, BASES.index("situation"))
 
 
-@primitive(lambda view, situation: view, _turned)
+@primitive(lambda view, situation: view, turned)
 def _facing(view: Any, situation: int) -> Any:
     return view.facing(situation)
 
@@ -200,8 +214,8 @@ def erase(views: Any) -> None:
 
 def _look(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     def one(kind: ViewType) -> Any:
-        situation = advance(context, builder, args[1], kind.layout.situations_at)
-        return pack(context, builder, kind, [args[1], situation, *args[2:]])
+        situation = advance(builder, args[1], kind.layout.situations_at)
+        return cgutils.make_anonymous_struct(builder, [args[1], situation, *args[2:]])
 
     kind = sig.return_type
     return one(kind) if isinstance(kind, ViewType) else context.make_tuple(builder, kind, [one(each) for each in kind])
@@ -216,7 +230,7 @@ def look(kind: Any, cells: Any, numbers: Any, shared: Any, traits: Any, random: 
     return PlainView(kind, dict(zip(BASES, pointers, strict=True)))
 
 
-@primitive(lambda cells: _STREAM, lambda context, builder, _, args: pack(context, builder, _STREAM, [args[0]] * 6))
+@primitive(lambda cells: _STREAM, lambda context, builder, _, args: _stream_view(builder, args[0]))
 def stream(cells: Any) -> Any:
     """The random stream kept in these `STREAM_SIZE` cells."""
     return look(_STREAM, cells, cells, cells, cells, cells)

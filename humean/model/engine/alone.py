@@ -5,7 +5,6 @@ a column into registers, runs the scalar methods on it and copies it back, which
 A memory too large for registers stays where it lies, and the same loop runs on it one learner at a time.
 """
 
-import math
 from typing import Any
 
 import numpy as np
@@ -27,12 +26,12 @@ from humean.agents.compiler import (
 from humean.agents.minds import SeatedRule, mind
 from humean.agents.streams import Purpose
 from humean.model.conditions import Problem
+from humean.model.engine.registers import fit_registers
 from humean.model.engine.setting import Cohort, carries_on, task_view
 
 WON = STREAM_SIZE  # a column is the stream, the payoffs won, and then what is held in registers
 TASK_AT = WON + 1
 VECTOR = 16  # tiles are padded to a multiple of this, so that no scalar loop mops up
-LONGEST_ROW, MOST_CELLS, MOST_NUMBERS = 16, 72, 128  # that registers, and the stack beside them, hold with profit
 
 # The structure that the kernel is specialised to.
 TASK: Any = None
@@ -163,12 +162,8 @@ def _play(cohort: Cohort, low: int, high: int, round_: int) -> int:
 def playing_alone(cohort: Cohort, problem: Problem, rule: SeatedRule) -> Call:
     task, layouts = problem.layout, [problem.layout, *rule.layouts]
     cells = task.end + task.shared_size + len(rule.traits) + rule.size
-    held = (
-        all(layout.situations == 1 for layout in layouts)
-        and all(math.prod(place.shape) <= LONGEST_ROW for layout in layouts for _, place in layout.places)
-        and cells <= MOST_CELLS
-        and len(problem.numbers) + len(rule.numbers) <= MOST_NUMBERS
-    )
+    one_situation = all(layout.situations == 1 for layout in layouts)
+    held = one_situation and fit_registers(layouts, cells, len(problem.numbers) + len(rule.numbers))
     shared_at = TASK_AT + task.end * held
     traits_at = shared_at + task.shared_size * held
     mind_at = traits_at + len(rule.traits) * held
@@ -180,7 +175,7 @@ def playing_alone(cohort: Cohort, problem: Problem, rule: SeatedRule) -> Call:
     stride = lanes + 8
     kernel = Kernel.of(
         _play,
-        TASK=view_type(task.held_in_registers() if held else task),
+        TASK=view_type(task, held),
         **rule.structure(held),
         IN_REGISTERS=held,
         INTERLEAVE=2 * held,

@@ -21,7 +21,7 @@ from humean.agents.compiler import (
 )
 from humean.agents.minds import Minds, SeatedRule
 from humean.agents.streams import Purpose
-from humean.model.engine.alone import LONGEST_ROW, MOST_CELLS
+from humean.model.engine.registers import fit_registers
 from humean.model.engine.world import ENDED, World
 
 # The structure that kernels are specialised to.
@@ -90,9 +90,9 @@ def drawing_problems(world: World, chances: np.ndarray) -> Call:
 def consulting(job: Choosing, chooser: SeatedRule, everybody: bool) -> tuple[Call, Call]:
     """The calls that choose rules and pay choosers."""
     layout = chooser.layouts[0]
-    held = 0 < chooser.size <= MOST_CELLS and chooser.seats[0].actions <= LONGEST_ROW
+    held = chooser.size > 0 and fit_registers([layout], chooser.size, len(chooser.numbers))
     structure = {
-        "CHOOSER": view_type(layout.held_in_registers() if held else layout),
+        "CHOOSER": view_type(layout, held),
         "HELD": chooser.size * held,
         "NUMBERS": len(chooser.numbers) * held,
         "WIDTH": job.minds.width,

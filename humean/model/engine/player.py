@@ -4,70 +4,76 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from humean.agents.compiler import Call, Floats, Ints, Record, compiled_methods, stream
+import numpy as np
+
+from humean.agents.compiler import close, compiled_methods, look, opened, shifted, stream
 from humean.agents.maths import compiled
-from humean.agents.minds import mind
-from humean.model.engine.setting import Cohort, Setting, task_view
-
-Case = tuple[int, int, Any]  # an option, a seat that it takes, and its view type there
+from humean.model.engine.table import Table
 
 
-class Table(Record):
-    setting: Setting
-    cohorts: list[Cohort]
-    learners: int
-    begin: Call
-    repeatable: bool
-    shown_situation: Ints  # each learner's last play, where neighbours observe it
-    shown_action: Ints
-    shown_payoff: Floats
+class Case(NamedTuple):
+    """An option in one of its seats, and where its memory, tuned parameters and numbers begin."""
+
+    option: int
+    seat: int
+    kind: Any
+    cells_at: int
+    traits_at: int
+    numbers_at: int
 
 
 @compiled
-def _act(view: Any, action: int, payoff: float) -> int:
-    return view.act()
+def _act(view: Any, situation: int, action: int, payoff: float) -> int:
+    view = opened(view, situation)
+    action = view.act()
+    close(view, situation)
+    return action
 
 
 @compiled
-def _learn(view: Any, action: int, payoff: float) -> int:
+def _learn(view: Any, situation: int, action: int, payoff: float) -> int:
+    view = opened(view, situation)
     view.learn(action, payoff)
+    close(view, situation)
     return 0
 
 
 @compiled
-def _observe(view: Any, action: int, payoff: float) -> int:
-    view.observe(action, payoff)
+def _observe(view: Any, situation: int, action: int, payoff: float) -> int:
+    view.facing(situation).observe(action, payoff)
     return 0
 
 
 @compiled
-def _restart(view: Any, action: int, payoff: float) -> int:
-    view.start()
+def _restart(view: Any, situation: int, action: int, payoff: float) -> int:
+    view.facing(situation).start()
     return 0
 
 
 @compiled
-def _urn(view: Any, action: int, payoff: float) -> Any:
-    return view.weights
+def _urn(view: Any, situation: int, action: int, payoff: float) -> Any:
+    return view.facing(situation).weights
 
 
-def _dispatch(operation: Any, cases: Sequence[Case]) -> Any:
+def _dispatch(operation: Any, cases: Sequence[Case], width: int, trait_width: int) -> Any:
     """One function that applies an operation to a player's view, whichever case it is."""
-    (option, seat, kind), rest = cases[0], cases[1:]
-    last_for_seat = all(later[1] != seat for later in rest)
+    (option, seat, kind, cells_at, traits_at, numbers_at), rest = cases[0], cases[1:]
+    last_for_seat = all(later.seat != seat for later in rest)
 
     @compiled
     def this_case(me: Any, action: int, payoff: float) -> int:
-        view = mind(kind, me.table.cohorts[option].minds, me.learner, me.stream)
-        return operation(view.facing(me.situation), action, payoff)
+        cells = shifted(me.site.cells, me.node * width + cells_at)
+        traits = shifted(me.site.traits, me.node * trait_width + traits_at)
+        view = look(kind, cells, shifted(me.site.numbers, numbers_at), cells, traits, me.stream)
+        return operation(view, me.situation, action, payoff)
 
     if not rest:
         return this_case
-    other_cases = _dispatch(operation, rest)
+    other_cases = _dispatch(operation, rest, width, trait_width)
 
     @compiled
     def any_case(me: Any, action: int, payoff: float) -> int:
-        if me.seat == seat and (last_for_seat or me.table.setting.world.option[me.learner] == option):
+        if me.seat == seat and (last_for_seat or me.site.option[me.node] == option):
             return this_case(me, action, payoff)
         return other_cases(me, action, payoff)
 
@@ -75,17 +81,21 @@ def _dispatch(operation: Any, cases: Sequence[Case]) -> Any:
 
 
 @cache
-def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complete: bool, team: int) -> Any:
-    """`team` is the size of a population that has one learner in each role, and otherwise 0."""
-    acting, learning, observing, restarting = (_dispatch(each, cases) for each in (_act, _learn, _observe, _restart))
-    first_urn = _dispatch(_urn, [case for case in cases if case[1] == 0])
-    seats = 1 + max(case[1] for case in cases)
+def player_type(
+    task_kind: Any, cases: tuple[Case, ...], width: int, trait_width: int, observed: bool, complete: bool, team: int
+) -> Any:
+    """`team` is the size of a population that is a lone pair or team, and otherwise 0."""
+    acting, learning, observing, restarting = (
+        _dispatch(operation, cases, width, trait_width) for operation in (_act, _learn, _observe, _restart)
+    )
+    first_urn = _dispatch(_urn, [case for case in cases if case.seat == 0], width, trait_width)
+    seats, task_width = 1 + max(case.seat for case in cases), task_kind.layout.end
 
     class Player(NamedTuple):
         table: Table
+        site: Any
         replicate: int
         node: int
-        learner: int
         seat: int
         situation: int
         stream: Any  # of the player whose stage is running
@@ -93,10 +103,10 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
         def seated(self, seat: int) -> Any:
             """This player, making another of the task's decisions."""
             seat = self.within(seat, seats)
-            return player(self.table, self.replicate, self.node, self.learner, seat, self.situation, self.stream)
+            return player(self.table, self.site, self.replicate, self.node, seat, self.situation, self.stream)
 
         def facing(self, situation: int) -> Any:
-            return player(self.table, self.replicate, self.node, self.learner, self.seat, situation, self.stream)
+            return player(self.table, self.site, self.replicate, self.node, self.seat, situation, self.stream)
 
         def within(self, index: int, count: int) -> int:
             """The index if it is in range. If not, 0, and a fault is recorded."""
@@ -104,22 +114,29 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
             stream(self.stream).fault |= not valid
             return index if valid else 0
 
+        def population(self) -> int:
+            return team if team else self.table.setting.world.size
+
+        def learner(self) -> int:
+            """Its number among those of all replicates."""
+            return self.replicate * self.population() + self.node
+
         def at(self, node: int) -> Any:
             """The player at a node of the same population."""
-            return self.at_unchecked(self.within(node, self.table.setting.world.size))
+            return self.at_unchecked(self.within(node, self.population()))
 
         def at_unchecked(self, node: int) -> Any:
-            return player(self.table, self.replicate, node, self.learner - self.node + node, 0, 0, self.stream)
+            return player(self.table, self.site, self.replicate, node, 0, 0, self.stream)
 
         def knows_everybody(self) -> bool:
             return complete
 
         def degree(self) -> int:
-            world = self.table.setting.world
             if complete:
-                return world.size - 1
-            entry = self.replicate * world.links.stride + self.node
-            return world.links.starts[entry + 1] - world.links.starts[entry]
+                return self.population() - 1
+            links = self.table.setting.world.links
+            entry = self.replicate * links.stride + self.node
+            return links.starts[entry + 1] - links.starts[entry]
 
         def neighbour(self, k: int) -> Any:
             """The k-th of this player's neighbours."""
@@ -127,15 +144,15 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
             if complete:
                 return self.at_unchecked(k + (k >= self.node))
             first = links.starts[self.replicate * links.stride + self.node]
-            return self.at_unchecked(int(links.targets[first + k]) + 0)
+            return self.at_unchecked(np.int64(links.targets[first + k]))
 
         def any_neighbour(self, role: int, roles: int) -> Any:
             """One drawn from those whose node is `role` modulo `roles`. There must be one."""
-            world, random = self.table.setting.world, stream(self.stream)
-            if team and roles > 1:
+            random = stream(self.stream)
+            if roles == team:
                 return self.at_unchecked(self.within(role, team))
             if complete and roles > 1:
-                return self.at(role + roles * random.below(world.size // roles))
+                return self.at(role + roles * random.below(self.population() // roles))
             if roles == 1:
                 return self.neighbour(random.below(self.degree()))
             while True:
@@ -145,7 +162,8 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
 
         def task(self) -> Any:
             """The task, with its memory for this player."""
-            return task_view(task_kind, self.table.setting, self.learner, self.replicate, self.stream)
+            cells = shifted(self.site.task_cells, self.node * task_width)
+            return look(task_kind, cells, self.site.numbers, self.site.shared, cells, self.stream)
 
         def act(self) -> int:
             return acting(self, 0, 0.0)
@@ -153,12 +171,9 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
         def learn(self, action: int, payoff: float) -> None:
             learning(self, action, payoff)
             if observed:
-                table, me = self.table, self.learner
-                table.shown_situation[me], table.shown_action[me], table.shown_payoff[me] = (
-                    self.situation,
-                    action,
-                    payoff,
-                )
+                table, me = self.table, self.learner()
+                table.shown_situation[me] = self.situation
+                table.shown_action[me], table.shown_payoff[me] = action, payoff
 
         def restart(self) -> None:
             """Run its rule's `start` in this situation."""
@@ -169,14 +184,13 @@ def player_type(task_kind: Any, cases: tuple[Case, ...], observed: bool, complet
             return first_urn(self, 0, 0.0)
 
         def observe(self, other: Any) -> None:
-            table, them = self.table, other.learner
+            table, them = self.table, other.learner()
             observing(self.facing(table.shown_situation[them]), table.shown_action[them], table.shown_payoff[them])
 
         def earn(self, payoff: float) -> None:
             """Count a play that this player took part in towards its score."""
-            game = self.table.setting.world.game
-            game.won[self.learner] += payoff
-            game.taken[self.learner] += 1
+            self.site.won[self.node] += payoff
+            self.site.taken[self.node] += 1
 
     player = compiled_methods(Player)
     return player

@@ -1,0 +1,88 @@
+"""Reading and writing a cell that is picked by indices known only at run time.
+
+Memory held in registers has no addresses, so there an index becomes a chain of selects over the cells that it could
+mean. That is what lets a loop over learners become vector code.
+"""
+
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+from numba import types
+
+from humean.agents.compiler.pointers import advance, unchanging
+
+FAULT = 2  # the cell of a stream that records a bad index
+_BITS = ir.IntType(64)
+
+
+class Axis(NamedTuple):
+    length: int
+    stride: int
+
+
+class Spot(NamedTuple):
+    """A pointer, and the indices that are yet to be applied to it by selects."""
+
+    cells: Any
+    picks: tuple[tuple[Axis, Any], ...] = ()
+
+    def along(self, builder: Any, axis: Axis, index: Any, by_selects: bool) -> "Spot":
+        if by_selects:
+            return Spot(self.cells, (*self.picks, (axis, index)))
+        return Spot(advance(builder, self.cells, builder.mul(index, index.type(axis.stride))), self.picks)
+
+    def _candidates(self, builder: Any) -> list[tuple["Spot", Any]]:
+        """Where the last index could lead, each with the test that it does."""
+        axis, index = self.picks[-1]
+        return [
+            (
+                Spot(advance(builder, self.cells, n * axis.stride), self.picks[:-1]),
+                builder.icmp_signed("==", index, index.type(n)),
+            )
+            for n in range(max(axis.length, 1) if axis.stride else 1)
+        ]
+
+    def read(self, builder: Any, constant: bool = False) -> Any:
+        if not self.picks:
+            return unchanging(builder, builder.load(self.cells)) if constant else builder.load(self.cells)
+        (first, _), *others = self._candidates(builder)
+        cell = first.read(builder)
+        for spot, is_it in others:
+            cell = builder.select(is_it, spot.read(builder), cell)
+        return cell
+
+    def write(self, builder: Any, cell: Any) -> None:
+        if not self.picks:
+            builder.store(cell, self.cells)
+            return
+        for spot, is_it in self._candidates(builder):
+            spot.write(builder, builder.select(is_it, cell, spot.read(builder)))
+
+    def write_change(self, builder: Any, cell: Any) -> None:
+        """`write` for one pick, in a form that LLVM drops where the cell is as it was read."""
+        change = builder.xor(builder.bitcast(cell, _BITS), builder.bitcast(self.read(builder), _BITS))
+        for spot, is_it in self._candidates(builder):
+            bits = builder.xor(builder.bitcast(spot.read(builder), _BITS), builder.select(is_it, change, _BITS(0)))
+            spot.write(builder, builder.bitcast(bits, cell.type))
+
+
+def from_cell(context: Any, builder: Any, cell: Any, element: Any) -> Any:
+    """Every cell is stored as a float, whatever its bits mean."""
+    return builder.bitcast(cell, context.get_value_type(element))
+
+
+def as_cell(context: Any, builder: Any, value: Any, kind: Any, element: Any) -> Any:
+    return builder.bitcast(context.cast(builder, value, kind, element), context.get_value_type(types.float64))
+
+
+def checked(context: Any, builder: Any, stream: Any, index: Any, kind: Any, length: int) -> Any:
+    """The index if it is in range. If not, 0, and a fault is recorded."""
+    index = context.cast(builder, index, kind, types.int64)
+    if getattr(kind, "literal_value", 0) < 0:
+        index = builder.add(index, index.type(length))
+    valid = builder.icmp_unsigned("<", index, index.type(length))
+    cell = advance(builder, stream, FAULT)
+    before = from_cell(context, builder, builder.load(cell), types.int64)
+    fault = builder.or_(before, builder.zext(builder.not_(valid), index.type))
+    builder.store(as_cell(context, builder, fault, types.int64, types.int64), cell)
+    return builder.select(valid, index, index.type(0))
