@@ -5,9 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from humean.agents import memory
-from humean.agents.maths import compiled
 from humean.agents.rule import END
-from humean.agents.rules.critic import FADED, Critic
+from humean.agents.rules.critic import FADED, Critic, faded
 from humean.agents.schema import NonNegative, Positive, Probability
 from humean.agents.streams import fill_softmax
 
@@ -26,7 +25,7 @@ class ActorCritic(Critic):
     preferences = memory.numbers()
     recent = memory.numbers()  # the actor's trace
     feature = memory.integer()  # the critic has one for each situation
-    numbered = memory.integer("learner")
+    numbered = memory.integer("learner")  # the situations started so far
 
     def sizes(self) -> dict[str, int]:
         return {"features": self.situations}
@@ -72,8 +71,3 @@ class ActorCritic(Critic):
         for k in range(self.actions):
             self.preferences[k] += self.actor_rate * error * self.recent[k]
             self.recent[k] = faded(fading * self.recent[k])
-
-
-@compiled
-def faded(trace: float) -> float:
-    return trace if trace > FADED else 0.0

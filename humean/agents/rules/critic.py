@@ -3,10 +3,17 @@
 from pydantic import Field
 
 from humean.agents import memory
+from humean.agents.maths import compiled
 from humean.agents.rule import Rule
 from humean.agents.schema import Probability
 
-FADED = 1e-100  # a trace below this is dropped, before it underflows and slows the arithmetic
+FADED = 1e-100
+
+
+@compiled
+def faded(trace: float) -> float:
+    """A very faint trace is dropped, before it underflows and slows the arithmetic."""
+    return trace if trace > FADED else 0.0
 
 
 class Critic(Rule):
@@ -35,8 +42,7 @@ class Critic(Rule):
         self.expected = self.value()
         fading = self.discount * self.trace
         for k in range(len(self.active)):
-            left = fading * self.eligibility[k]
-            self.eligibility[k] = (left if left > FADED else 0.0) + self.active[k]
+            self.eligibility[k] = faded(fading * self.eligibility[k]) + self.active[k]
 
     def surprise(self, reward: float) -> float:
         """δ(t) = r(t) + γ V(t) − V(t − 1)"""

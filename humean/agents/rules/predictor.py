@@ -2,13 +2,18 @@
 
 from typing import Any
 
+from humean.agents.errors import InputError
 from humean.agents.part import derived
 from humean.agents.rule import Rule
 
 
-def padded(count: int, least: int) -> int:
-    """The next power of two, so that experiments of about one size share their machine code."""
-    return max(least, 1 << (count - 1).bit_length())
+def refuse_overshoot(trial: str, formula: str, gain: float) -> None:
+    """`gain` is the share of its error that one such trial corrects."""
+    if gain > 2:
+        raise InputError(
+            f"on the trial {trial!r:.80}, {formula} is {gain:.3g}; above 2 each correction overshoots by more than "
+            "the error, so lower the rate"
+        )
 
 
 class Predictor(Rule):
@@ -48,6 +53,10 @@ class Predictor(Rule):
     def strength(self, cue: int) -> float:
         """What a cue predicts on its own. Asked between trials."""
         raise NotImplementedError
+
+    def diverged(self) -> bool:
+        """Whether learning has run away, which voids the run. Asked after a group's last trial."""
+        return False
 
     def propensities(self, weights: Any) -> None:
         """With nothing to choose, there is one action: to wait."""

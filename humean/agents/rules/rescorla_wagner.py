@@ -8,7 +8,7 @@ from pydantic import Field
 from humean.agents import memory
 from humean.agents.errors import InputError, unknown
 from humean.agents.part import derived
-from humean.agents.rules.predictor import Predictor
+from humean.agents.rules.predictor import Predictor, refuse_overshoot
 from humean.agents.schema import NAMED, Number, Positive, Probability
 from humean.agents.streams import fill_softmax
 
@@ -90,10 +90,7 @@ class RescorlaWagner(Predictor):
         design = self.seat.task.design
         if strange := [cue for cue in self.salience if cue not in design.cues]:
             raise InputError(unknown("cue", strange[0], design.cues), "salience")
-        for trial in (trial for trial in design.trials if not trial.probe):
+        for trial in design.lessons:
             rate = max(self.rate_for(outcome) for outcome in trial.outcomes)
-            if (gain := rate * sum(self.salience.get(cue, 1) for cue in trial.onsets)) > 2:
-                raise InputError(
-                    f"on the trial {trial.label!r:.80}, rate × summed salience is {gain:.3g}; above 2 each correction "
-                    "overshoots by more than the error, so lower the rate or the saliences"
-                )
+            salience = sum(self.salience.get(cue, 1) for cue in trial.onsets)
+            refuse_overshoot(trial.label, "rate × summed salience", rate * salience)

@@ -10,11 +10,12 @@ from humean.agents.errors import InputError
 from humean.agents.maths import exp
 from humean.agents.part import derived
 from humean.agents.rules.critic import Critic
-from humean.agents.rules.predictor import Predictor, padded
+from humean.agents.rules.predictor import Predictor, refuse_overshoot
 from humean.agents.schema import Count, Positive
 
 OUTCOME = 0  # the stimulus that an outcome is; cue n is stimulus n + 1
 FORGOTTEN = 0.01  # between trials, time passes until memory traces are this faint
+RUNAWAY = 3  # times the error that all cues together would bring, if each predicted the largest outcome wrongly
 MOST_WORK = 2 * 10**10  # trials × steps × features in one subject's round
 
 
@@ -33,6 +34,8 @@ class TD(Critic, Predictor):
     decay: Positive = Field(default=0.985, le=0.999, description="The share of a memory trace that a step leaves.")
     weights = memory.numbers("features")
     ages = memory.integers("stimuli", scope="learner")  # 1 at a stimulus's onset, and 0 before
+    largest_outcome = memory.number()
+    largest_error = memory.number()
 
     def represent(self) -> None:
         self.active.fill(0.0)
@@ -41,11 +44,14 @@ class TD(Critic, Predictor):
             if age and self.representation == "microstimuli":
                 height = self.decay ** (age - 1)
                 for n in range(self.microstimuli):
-                    distance = (height - (n + 1) / self.microstimuli) / self.width
-                    bump = exp(-min(distance * distance / 2, 200.0)) / math.sqrt(2 * math.pi)
-                    self.active[stimulus * self.microstimuli + n] = height * bump
+                    self.active[stimulus * self.microstimuli + n] = height * self.bump(n, height)
             elif age and stimulus != OUTCOME:
                 self.active[(stimulus - 1) * self.span + age - 1] = 1
+
+    def bump(self, n: int, height: float) -> float:
+        """The nth of some normal curves spaced evenly along a memory trace's height."""
+        distance = (height - (n + 1) / self.microstimuli) / self.width
+        return exp(-min(distance * distance / 2, 200.0)) / math.sqrt(2 * math.pi)
 
     def sense(self, cue: int) -> None:
         self.ages[cue + 1] = 1
@@ -59,8 +65,11 @@ class TD(Critic, Predictor):
             if self.representation == "serial-compound-reset":
                 self.ages.fill(0)
             self.ages[OUTCOME] = 1
+            self.largest_outcome = max(self.largest_outcome, abs(outcome))
         self.represent()
         error = self.surprise(outcome)
+        if abs(error) > self.largest_error:
+            self.largest_error = abs(error)
         if learning:
             self.reinforce(error)
         for stimulus in range(len(self.ages)):
@@ -85,6 +94,13 @@ class TD(Critic, Predictor):
         self.rest()
         return value
 
+    def diverged(self) -> bool:
+        return self.largest_error > RUNAWAY * (self.cue_count + 1) * self.largest_outcome > 0
+
+    @derived
+    def cue_count(self) -> int:
+        return len(self.seat.task.design.cues)
+
     @derived
     def timed(self) -> bool:
         return True
@@ -94,19 +110,20 @@ class TD(Critic, Predictor):
         return int(self.seat.task.span)
 
     def sizes(self) -> dict[str, int]:
-        cues = len(self.seat.task.design.cues)
         blurred = self.representation == "microstimuli"
         return {
             "stimuli": self.seat.sizes["cues"] + 1,
             "microstimuli": self.microstimuli,
-            "features": (cues + 1) * self.microstimuli if blurred else padded(cues * self.span, 64),
+            "features": (self.cue_count + 1) * self.microstimuli if blurred else self.seat.task.cue_step_room,
         }
 
     def require_choice(self) -> None:
         raise InputError('actions must be chosen here, and `td` only predicts; "actor-critic" acts on the same errors')
 
     def check(self) -> None:
-        pause = math.log(FORGOTTEN, self.decay) if self.representation == "microstimuli" else 1
-        task = self.seat.task
+        task, blurred = self.seat.task, self.representation == "microstimuli"
+        for trial in () if blurred else task.design.lessons:
+            refuse_overshoot(trial.label, "rate × the number of cues", self.rate * len(trial.onsets))
+        pause = math.log(FORGOTTEN, self.decay) if blurred else 1
         if (work := task.trials_a_round * (task.length + pause) * self.sizes()["features"]) > MOST_WORK:
             raise InputError(f"trials × steps × features is {work:.3g} a round, and the limit is {MOST_WORK:.0e}")

@@ -6,10 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from humean.agents.errors import InputError
-from humean.agents.rules.predictor import padded
 from humean.model.tasks.conditioning.notation import Phase, Trial, read_phase
 
 MOST_GROUPS, MOST_CUES, MOST_PHASES, MOST_TYPES = 32, 64, 256, 1024
+
+
+def padded(count: int, least: int) -> int:
+    """The next power of two, so that designs of about one size share their machine code."""
+    return max(least, 1 << (count - 1).bit_length())
 
 
 class Design:
@@ -46,6 +50,11 @@ class Design:
     def _limit(count: int, most: int, what: str) -> None:
         if count > most:
             raise InputError(f"a design has at most {most:,} {what}", "groups")
+
+    @property
+    def lessons(self) -> list[Trial]:
+        """The types of trial that are not probes."""
+        return [trial for trial in self.trials if not trial.probe]
 
     def count(self, probes: bool) -> int:
         return sum(trial.count for trial in self.trials if trial.probe == probes)

@@ -13,7 +13,7 @@ from humean.agents.part import derived
 from humean.agents.rule import Rule, Seat
 from humean.agents.rules.predictor import Predictor
 from humean.agents.schema import NAMED, Count, Positive
-from humean.model.tasks.conditioning.design import MOST_CUES, MOST_GROUPS, Design
+from humean.model.tasks.conditioning.design import MOST_CUES, MOST_GROUPS, Design, padded
 from humean.model.tasks.conditioning.notation import MOST_STEPS, MOST_TRIALS, cue_name
 from humean.model.tasks.task import Task
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from humean.model.snapshot import Snapshot
 
 LEAD, TAIL = 5, 5  # steps before a trial's first cue, and by default after the latest outcome
-RUNAWAY = 100  # times the largest outcome: a strength beyond this gets a note
 
 Phases = Annotated[
     tuple[str, ...], Field(min_length=1), BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
@@ -60,6 +59,7 @@ class Conditioning(Task):
         default=0.5, description="The prediction V at which the response, V / (|V| + this), is half of its greatest."
     )
     played_by = memory.integer()  # the rule's badge, since selection may have replaced it by the time we look
+    diverged = memory.integer()  # the badge of a rule whose learning has run away, or 0
     strengths = memory.numbers("group_room", "cue_room")
     left = memory.integers("block_room")  # of each type of trial, in this block
 
@@ -72,6 +72,8 @@ class Conditioning(Task):
                     squares += self.run_block(subject, phase)
             for cue in range(self.cue_count):
                 self.strengths[group, cue] = subject.strength(cue)
+            if subject.diverged():
+                self.diverged = subject.badge
         self.played_by = seats[0].badge
         payoff = 0.0 - squares / self.scored_trials
         return self.worst if -math.inf < payoff < self.worst else payoff
@@ -152,6 +154,11 @@ class Conditioning(Task):
         return self.length - LEAD
 
     @property
+    def cue_step_room(self) -> int:
+        """Enough for a feature for each cue at each of those steps."""
+        return padded(self.cue_count * self.span, 64)
+
+    @property
     def trials_a_round(self) -> int:
         return self.plays * sum(phase.length for phase in self.design.phases)
 
@@ -191,6 +198,9 @@ class Conditioning(Task):
         return ["wait"]
 
     def measures(self, state: "Snapshot") -> dict[str, np.ndarray]:
+        if badge := state.task_memory("diverged").max():
+            cause = "learning diverged, with errors far beyond any outcome; lower the rate"
+            raise InputError(cause, "rules", state.rule_names[state.rule_of_option[badge - 1]], "rate")
         strengths, badges = state.task_memory("strengths"), state.task_memory("played_by")
         rules = np.where(state.took_part & (badges > 0), state.rule_of_option[badges - 1], -1)
         measures = {}
@@ -203,13 +213,6 @@ class Conditioning(Task):
 
     def meanings(self) -> dict[str, str]:
         return {"strength": "A cue's associative strength after the group's last trial, by rule, group and cue"}
-
-    def caveats(self, replicates: "pd.DataFrame") -> list[str]:
-        largest = replicates.filter(regex=r"^strength\.").abs().max()
-        runaway = largest[largest > RUNAWAY * self.largest_outcome]
-        if runaway.empty:
-            return []
-        return [f"{runaway.idxmax()} dwarfs every outcome. If learning has diverged, lower the rule's `rate`."]
 
     def details(self, state: "Snapshot") -> dict[str, "pd.DataFrame"]:
         from humean.model.tasks.conditioning.tables import tables
