@@ -1,0 +1,31 @@
+# The public names. Type checkers read this file, and so does __init__.py.
+
+from .agents.errors import InputError as InputError
+from .agents.lone import LoneLearner as LoneLearner
+from .agents.maths import compiled as compiled
+from .agents.part import derived as derived
+from .agents.rule import Rule as Rule
+from .agents.rule import Seat as Seat
+from .agents.rule import WinLoseRule as WinLoseRule
+from .agents.schema import Count as Count
+from .agents.schema import NonNegative as NonNegative
+from .agents.schema import Number as Number
+from .agents.schema import Positive as Positive
+from .agents.schema import Probability as Probability
+from .model.laboratory import Laboratory as Laboratory
+from .model.selection import NOBODY as NOBODY
+from .model.selection import Spreading as Spreading
+from .model.tasks import Game as Game
+from .model.tasks import Task as Task
+from .scenarios.invasion import invasion as invasion
+from .scenarios.loading import load as load
+from .scenarios.mesa_model import ScenarioModel as ScenarioModel
+from .scenarios.plugins import load_plugin as load_plugin
+from .scenarios.result import Result as Result
+from .scenarios.result import read as read
+from .scenarios.running import run as run
+from .scenarios.scenario import Scenario as Scenario
+from .scenarios.sweeps.result import SweepResult as SweepResult
+from .scenarios.sweeps.running import dry_run as dry_run
+from .scenarios.sweeps.running import sweep as sweep
+from .scenarios.theory import exact as exact
