@@ -12,17 +12,12 @@ if TYPE_CHECKING:
     from humean.scenarios.scenario import Scenario
 
 
-def command(
-    scenario: options.ScenarioName,
-    settings: options.Settings = None,
-    removals: options.Removals = None,
-    plugins: options.Plugins = None,
-    as_json: options.AsJson = False,
-) -> None:
+@options.with_changes
+def command(changes: options.Changes, scenario: options.ScenarioName, as_json: options.AsJson = False) -> None:
     """Show what theory says of a scenario, without simulation."""
 
     def work_out(report: Report) -> tuple["Scenario", "Theory"]:
-        loaded = options.load_scenario(scenario, settings, removals, plugins)
+        loaded = humean.load(scenario, changes.prepare())
         return loaded, humean.exact(loaded)
 
     loaded, theory = wait_for(work_out)
@@ -39,10 +34,15 @@ def command(
 
 
 def _print_values(theory: "Theory") -> None:
-    columns = [{name: f"{value:z.10g}" for name, value in each.items()} for each in (theory.measures, theory.long_run)]
-    headings = ["exact", "in the long run"]
-    if columns[1].items() <= columns[0].items():
-        del columns[1], headings[1]
-    names = dict.fromkeys(name for column in columns for name in column)
-    print_table(["measure", *headings], ([name, *(column.get(name, "") for column in columns)] for name in names))
+    columns = {"exact": _written(theory.measures), "in the long run": _written(theory.long_run)}
+    if columns["in the long run"].items() <= columns["exact"].items():
+        del columns["in the long run"]
+    rows = (
+        [name, *(column.get(name, "") for column in columns.values())] for name in theory.measures | theory.long_run
+    )
+    print_table(["measure", *columns], rows)
     say()
+
+
+def _written(values: dict[str, float]) -> dict[str, str]:
+    return {name: f"{value:z.10g}" for name, value in values.items()}

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import humean
 from humean.cli import options
-from humean.cli.terminal import print_json, print_table, say
+from humean.cli.terminal import print_folder, print_json, print_notes, print_table, say
 from humean.cli.waiting import Report, wait_for
 
 if TYPE_CHECKING:
@@ -17,11 +18,10 @@ BurnIn = Annotated[int, typer.Option(min=0, metavar="ROUNDS", help="Let the resi
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Store the table there, with a report that draws it.")]
 
 
+@options.with_changes
 def command(
+    changes: options.Changes,
     scenario: options.ScenarioName,
-    settings: options.Settings = None,
-    removals: options.Removals = None,
-    plugins: options.Plugins = None,
     burn_in: BurnIn = 0,
     out: Out = None,
     workers: options.Workers = None,
@@ -32,7 +32,7 @@ def command(
     def simulate(report: Report) -> "InvasionTable":
         from humean.scenarios.invasion import invasion, require_room
 
-        loaded = options.load_scenario(scenario, settings, removals, plugins)
+        loaded = humean.load(scenario, changes.prepare())
         if out is not None:
             require_room(out, loaded)
         report("Model", None)
@@ -44,8 +44,7 @@ def command(
             _print(table)
     finally:  # a closed pipe may not cost the results
         if out is not None:
-            folder = table.store(out)
-            say(f"\nResults: {folder}\nReport:  {folder / 'report.html'}", error=as_json)
+            print_folder(table.store(out), error=as_json)
     if as_json:
         facts = {key: getattr(table.scenario, key) for key in ("title", "seed", "size", "rounds", "replicates")}
         rest = {"burn_in": burn_in, "notes": table.notes, "folder": table.folder and str(table.folder)}
@@ -64,5 +63,4 @@ def _print(table: "InvasionTable") -> None:
     for verdict, meaning in VERDICTS.items():
         if verdict in set(written["verdict"]):
             say(f"{verdict}: {meaning}.")
-    for note in table.notes:
-        say(f"\nNote: {note}")
+    print_notes(table.notes)

@@ -1,14 +1,15 @@
 """Arguments that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import humean
-
-if TYPE_CHECKING:
-    from humean.scenarios.scenario import Scenario
 
 ScenarioName = Annotated[str, typer.Argument(metavar="SCENARIO", help="A TOML file, or a name from `humean list`.")]
 Settings = Annotated[
@@ -26,15 +27,33 @@ Workers = Annotated[int | None, typer.Option(min=1, metavar="N", help="Threads t
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 
 
-def load_scenario(name: str, settings: Settings, removals: Removals, plugins: Plugins) -> "Scenario":
-    return humean.load(name, prepare(settings, removals, plugins))
+@dataclass(frozen=True)
+class Changes:
+    """The options of every command that takes a scenario."""
+
+    settings: Settings = None
+    removals: Removals = None
+    plugins: Plugins = None
+
+    def prepare(self) -> dict[str, Any]:
+        """Load the plugins, and give the overrides."""
+        from humean.scenarios.overrides import parse_setting
+
+        overrides = dict.fromkeys(self.removals or []) | dict(map(parse_setting, self.settings or []))
+        for plugin in self.plugins or []:
+            humean.load_plugin(plugin)
+        return overrides
 
 
-def prepare(settings: Settings, removals: Removals, plugins: Plugins) -> dict[str, Any]:
-    """Load the plugins, and give the overrides."""
-    from humean.scenarios.overrides import parse_setting
+def with_changes(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of `Changes` in place of a command's first parameter."""
+    shared = inspect.signature(Changes).parameters
+    _, scenario, *own = inspect.signature(command).parameters.values()
 
-    overrides = dict.fromkeys(removals or []) | dict(map(parse_setting, settings or []))
-    for plugin in plugins or []:
-        humean.load_plugin(plugin)
-    return overrides
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        changes = Changes(**{name: arguments.pop(name) for name in shared})
+        command(changes, **arguments)
+
+    gathering.__signature__ = inspect.Signature([scenario, *shared.values(), *own])  # type: ignore[attr-defined]
+    return gathering

@@ -43,7 +43,6 @@ def command(
 
 
 def _data(finding: "Finding") -> dict[str, Any]:
-
     row, ours = finding.row, finding.ours
     return {
         "name": row.name,

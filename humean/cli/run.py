@@ -9,7 +9,7 @@ import typer
 import humean
 from humean.cli import options
 from humean.cli.summary import print_summary, summary_data
-from humean.cli.terminal import print_json, say
+from humean.cli.terminal import print_folder, print_json
 from humean.cli.waiting import Report, wait_for
 
 if TYPE_CHECKING:
@@ -22,11 +22,10 @@ Out = Annotated[
 ]
 
 
+@options.with_changes
 def command(
+    changes: options.Changes,
     scenario: options.ScenarioName,
-    settings: options.Settings = None,
-    removals: options.Removals = None,
-    plugins: options.Plugins = None,
     cuts: options.Cuts = None,
     out: Out = None,
     workers: options.Workers = None,
@@ -40,7 +39,7 @@ def command(
         from humean.scenarios.result import require_room
 
         asked = [Cut.parse(cut) for cut in cuts or []]
-        loaded = options.load_scenario(scenario, settings, removals, plugins)
+        loaded = humean.load(scenario, changes.prepare())
         if storing:
             require_room(out, loaded.attachments())
         report("Model", None)
@@ -53,7 +52,6 @@ def command(
             print_summary(result, asked)
     finally:  # neither a closed pipe nor a mistyped cut may cost the results
         if storing:
-            folder = result.store(out)
-            say(f"\nResults: {folder}\nReport:  {folder / 'report.html'}", error=as_json)
+            print_folder(result.store(out), error=as_json)
     if as_json:
         print_json(summary_data(result, asked))

@@ -25,11 +25,10 @@ Names = Annotated[
 Open = Annotated[bool, typer.Option("--open/--no-open", help="Open the page in a browser.")]
 
 
+@options.with_changes
 def command(
+    changes: options.Changes,
     scenario: Opening = None,
-    settings: options.Settings = None,
-    removals: options.Removals = None,
-    plugins: options.Plugins = None,
     port: Port = 8765,
     host: Host = "127.0.0.1",
     names: Names = None,
@@ -39,14 +38,11 @@ def command(
     """Watch and change a scenario in the browser."""
     from humean.viz.live import admission, server
 
-    if scenario is None and (settings or removals):
+    if scenario is None and (changes.settings or changes.removals):
         raise humean.InputError("--set and --unset need a scenario to change")
     with server.listen(host, port) as listener:
-        for plugin in plugins or []:
-            humean.load_plugin(plugin)
-        loaded = None if scenario is None else options.load_scenario(scenario, settings, removals, None)
-        if loaded:
-            admission.admit(admission.settings_of(loaded), loaded.attachments())
+        overrides = changes.prepare()
+        loaded = None if scenario is None else admission.opened(scenario, overrides)
         address, port = listener.getsockname()[:2]
         name = "localhost" if ip_address(address).is_unspecified else f"[{address}]" if ":" in address else address
         url = f"http://{name}:{port}/"

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from humean.cli.terminal import counted, print_table, say
+from humean.cli.terminal import counted, print_notes, print_table, say
 
 if TYPE_CHECKING:
     from humean.scenarios.cuts import Cut
     from humean.scenarios.result import Result
+
+Row = dict[str, Any]  # a mean, its interval and its counts
 
 
 def summary_data(result: "Result", cuts: Sequence["Cut"]) -> dict[str, Any]:
@@ -24,39 +26,39 @@ def summary_data(result: "Result", cuts: Sequence["Cut"]) -> dict[str, Any]:
 
 
 def print_summary(result: "Result", cuts: Sequence["Cut"]) -> None:
-    from humean.scenarios.intervals import number, with_interval
-
     settings, data = result.settings, summary_data(result, cuts)
     replicates = data["replicates"]
     if result.title:
         say(result.title)
     rounds = ("at most " if settings.get("until") == "fixation" else "") + counted(settings["rounds"], "round")
     say(f"{counted(replicates, 'replicate')} of {rounds}, seed {data['seed']}\n")
-    shown = {name: row for name, row in data["measures"].items() if not result.is_trivial(name)} | data["cuts"]
-    theory = {name: value for name, value in result.theory.measures.items() if name in shown}
-    print_table(
-        ["measure", "mean", "95% interval" if replicates > 1 else "", *["theory"] * bool(theory), ""],
-        (
-            [
-                name,
-                *with_interval(row["mean"], row["low"], row["high"]),
-                *[number(theory[name], (row["high"] - row["low"]) / 2) if name in theory else ""] * bool(theory),
-                _cut_remark(row) if name in data["cuts"] else _remark(row, replicates),
-            ]
-            for name, row in shown.items()
-        ),
-    )
+    measures = {name: row for name, row in data["measures"].items() if not result.is_trivial(name)}
+    _print_measures(measures, data["cuts"], result.theory.measures, replicates)
     if replicates == 1:
         say("\nOne replicate gives no interval; ask for more with --set replicates=100.")
-    for note in result.notes:
-        say(f"\nNote: {note}")
+    print_notes(result.notes)
 
 
-def _remark(row: dict[str, Any], replicates: int) -> str:
+def _print_measures(measures: dict[str, Row], cuts: dict[str, Row], theory: dict[str, float], replicates: int) -> None:
+    from humean.scenarios.intervals import number, with_interval
+
+    headings = ["measure", "mean", "95% interval" if replicates > 1 else ""]
+    if with_theory := bool(theory.keys() & measures.keys()):
+        headings.append("theory")
+    lines = []
+    for name, row in (measures | cuts).items():
+        cells = [name, *with_interval(row["mean"], row["low"], row["high"])]
+        if with_theory:
+            cells.append(number(theory[name], (row["high"] - row["low"]) / 2) if name in theory else "")
+        lines.append([*cells, _cut_remark(row) if name in cuts else _remark(row, replicates)])
+    print_table([*headings, ""], lines)
+
+
+def _remark(row: Row, replicates: int) -> str:
     return f"defined in only {row['n']:,} of {counted(replicates, 'replicate')}" if row["n"] < replicates else ""
 
 
-def _cut_remark(row: dict[str, Any]) -> str:
+def _cut_remark(row: Row) -> str:
     remark = f"{row['hits']:,} of {counted(row['n'], 'replicate')}"
     if row["unknown"]:
         return f"{remark}; in {row['unknown']:,} more it is undefined and could go either way, as the interval allows"

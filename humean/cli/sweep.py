@@ -8,7 +8,7 @@ import typer
 
 import humean
 from humean.cli import options
-from humean.cli.terminal import counted, print_json, print_table, say
+from humean.cli.terminal import counted, print_folder, print_json, print_notes, print_table, say
 from humean.cli.waiting import Report, wait_for
 
 if TYPE_CHECKING:
@@ -25,12 +25,11 @@ Export = Annotated[bool, typer.Option("--export", help="Also write figures as SV
 NoReport = Annotated[bool, typer.Option("--no-report", help="Do not draw report.html.")]
 
 
+@options.with_changes
 def command(
+    changes: options.Changes,
     scenario: options.ScenarioName,
     out: Out = None,
-    settings: options.Settings = None,
-    removals: options.Removals = None,
-    plugins: options.Plugins = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     dry_run: DryRun = False,
@@ -41,13 +40,12 @@ def command(
     """Run a scenario at every point of its [sweep] table."""
 
     def estimate(report: Report) -> "Estimate":
-        overrides = options.prepare(settings, removals, plugins)
-        return humean.dry_run(scenario, overrides, out=out, workers=workers, progress=report)
+        return humean.dry_run(scenario, changes.prepare(), out=out, workers=workers, progress=report)
 
     def simulate(report: Report) -> "SweepResult":
         if out is None:
             raise humean.InputError("say where the results go, with --out DIR; or size the sweep up with --dry-run")
-        overrides = options.prepare(settings, removals, plugins)
+        overrides = changes.prepare()
         result = humean.sweep(
             scenario, overrides, out=out, workers=workers, scheduler=scheduler, report=not no_report, progress=report
         )
@@ -58,7 +56,10 @@ def command(
 
     if dry_run:
         size = wait_for(estimate)
-        print_json(asdict(size)) if as_json else _print_estimate(size)
+        if as_json:
+            print_json(asdict(size))
+        else:
+            _print_estimate(size)
         return
     result = wait_for(simulate)
     show(result, as_json)
@@ -89,14 +90,11 @@ def show(result: "SweepResult", as_json: bool) -> None:
 def _print_summary(result: "SweepResult") -> None:
     if result.title:
         say(result.title)
-    say(f"{counted(result.info['points'], 'point')}, seed {result.info['seed']}\n")
+    say(f"{counted(result.info['points'], 'point')}, seed {result.info['seed']}")
     if result.info["finished"] and result.info["points"] <= MOST_POINTS and result.measures:
         _print_points(result)
-    for note in result.notes:
-        say(f"Note: {note}\n")
-    say(f"Results: {result.folder}")
-    if (result.folder / "report.html").exists():
-        say(f"Report:  {result.folder / 'report.html'}")
+    print_notes(result.notes)
+    print_folder(result.folder)
 
 
 def _print_points(result: "SweepResult") -> None:
@@ -104,22 +102,23 @@ def _print_points(result: "SweepResult") -> None:
     from humean.scenarios.sweeps.grid import as_text
 
     shares = [name for name in result.measures if name.startswith("share.")]
-    measures = [result.measures[0], *shares * (len(shares) > 1)][:MOST_MEASURES]
+    measures = [result.measures[0], *(shares if len(shares) > 1 else [])][:MOST_MEASURES]
     points: dict[tuple[str, ...], dict[str, str]] = {}
     for row in result.summary(measures).to_dict("records"):
         mean, interval = with_interval(row["mean"], row["low"], row["high"])
         cells = points.setdefault(tuple(as_text(row[key]) for key in result.keys), {})
         cells[row["measure"]] = f"{mean} ({interval})" if interval else mean
     rows = ([*point, *(cells.get(name, "") for name in measures)] for point, cells in points.items())
-    print_table([*result.keys, *measures], rows)
     say()
+    print_table([*result.keys, *measures], rows)
 
 
 def _print_estimate(size: "Estimate") -> None:
     from rich.filesize import decimal
 
     say(f"{counted(size.points, 'point')}, all valid, with {counted(size.replicates, 'replicate')} in all")
-    say(f"Plays: up to {size.plays:,}" + f", of which {size.plays_left:,} remain" * (size.plays_left < size.plays))
+    left = f", of which {size.plays_left:,} remain" if size.plays_left < size.plays else ""
+    say(f"Plays: up to {size.plays:,}{left}")
     say(f"Time:  about {_duration(size.seconds)} on {counted(size.cores, 'core')}, besides starting and compiling")
     say(f"Disk:  about {decimal(size.bytes)}")
 

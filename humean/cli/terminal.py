@@ -1,10 +1,10 @@
 """Writing text, tables, numbers and JSON. Users' text is never read as markup or as terminal codes."""
 
 import json
-import math
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 
@@ -31,15 +31,20 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(_without_nan(data), indent=2), flush=True)
+    """NaN and infinity, which JSON lacks, become null."""
+    finite = json.loads(json.dumps(data), parse_constant=lambda name: None)
+    print(json.dumps(finite, indent=2), flush=True)
 
 
-def _without_nan(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _without_nan(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_without_nan(value) for value in data]
-    return None if isinstance(data, float) and not math.isfinite(data) else data
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        say(f"\nNote: {note}")
+
+
+def print_folder(folder: Path, *, error: bool = False) -> None:
+    say(f"\nResults: {folder}", error=error)
+    if (report := folder / "report.html").exists():
+        say(f"Report:  {report}", error=error)
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,6 +8,7 @@ from humean.agents.schema import fold_keys
 from humean.model.conditions import at
 from humean.model.setup import Population
 from humean.scenarios import catalogue
+from humean.scenarios.loading import Source, load
 from humean.scenarios.scenario import Scenario
 from humean.scenarios.toml_files import parse_toml, read_text
 
@@ -45,6 +46,13 @@ def admit(table: Mapping[str, Any], attachments: Mapping[str, bytes]) -> Scenari
     scenario = Scenario.parse(table, context=context)
     _within(scenario.estimated_bytes() // 2**20, MOST_BYTES // 2**20, "MiB of memory")
     _within(choices_per_round(scenario), MOST_CHOICES, "choices in a round")
+    return scenario
+
+
+def opened(source: Source, overrides: Mapping[str, Any] | None = None) -> Scenario:
+    """What `load` gives, refused now if the page would refuse it. Only here can a scenario name a file."""
+    scenario = load(source, overrides)
+    admit(settings_of(scenario), scenario.attachments())
     return scenario
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import anywidget
 import traitlets
 
-from humean.scenarios.loading import Source, load
+from humean.scenarios.loading import Source
 from humean.scenarios.scenario import Scenario
 from humean.viz.live import exports
-from humean.viz.live.admission import admit, settings_of
+from humean.viz.live.admission import opened
 from humean.viz.live.desk import Desk
 from humean.viz.live.wire import packed
 
@@ -26,9 +26,7 @@ class LivePage(anywidget.AnyWidget):
     whole_window = traitlets.Bool(False).tag(sync=True)
 
     def __init__(self, scenario: Source | None = None, workers: int | None = None, **options: Any) -> None:
-        opening = None if scenario is None else load(scenario)
-        if opening:
-            admit(settings_of(opening), opening.attachments())
+        opening = None if scenario is None else opened(scenario)
         super().__init__(**options)
         self._desk = Desk(opening, workers)
         self.on_msg(self._answer)
