@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from support import finished, refusal
 
 from humean.agents.errors import InputError
+from humean.model.tasks import Conditioning
 from humean.model.tasks.conditioning.notation import read_phase
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
@@ -89,6 +90,20 @@ def test_a_mistake_is_shown_with_its_group_phase_and_position(text, position, ca
 )
 def test_what_cannot_run_is_refused(table, cause):
     assert cause in refusal(**table)
+
+
+@pytest.mark.parametrize("name", ["tone", "Light", "NOISE", "box", "CS"])
+def test_a_name_without_brackets_is_not_taken_for_several_cues(name):
+    message = refusal(**experiment(f"10{name}+1e-1/10A-", f"#{name}/#(other)"))
+    assert message.startswith(f"task.groups: '{name}' may be one cue or {len(name)}; write ({name}) for one")
+
+
+@pytest.mark.parametrize(
+    ("phases", "cues"),
+    [(["t o n e+"], "enot"), (["ABX+"], "ABX"), (["abc+"], "abc"), (["TLN+", "#L"], "LNT"), (["Ax+/CS-/#C"], "ACSx")],
+)
+def test_letters_that_are_plainly_cues_stay_cues(phases, cues):
+    assert Conditioning.parse(experiment(*phases)["task"]).design.cues == list(cues)
 
 
 TRIALS = st.tuples(st.integers(1, 6), st.booleans(), st.sets(st.sampled_from("ABCD"), min_size=1), st.integers(-4, 4))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from humean.agents.errors import InputError
-from humean.model.tasks.conditioning.notation import Phase, Trial, read_phase
+from humean.model.tasks.conditioning.notation import Phase, Trial, read_phase, refuse_bare_names
 
 MOST_GROUPS, MOST_CUES, MOST_PHASES, MOST_TYPES = 32, 64, 256, 1024
 
@@ -41,6 +41,7 @@ class Design:
             self.cues_of[group] = sorted(cues)
         self.cues = sorted(set[str]().union(*self.cues_of.values()))
         self._limit(len(self.cues), MOST_CUES, "cues")
+        refuse_bare_names((text for texts in groups.values() for text in texts), declared)
         spellings: dict[str, str] = {}
         for cue in self.cues:
             if (other := spellings.setdefault(cue.casefold(), cue)) != cue:

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from humean.agents.errors import InputError
 
@@ -13,6 +15,7 @@ LONGEST_PHASE = 10_000  # characters
 LONGEST_NAME = 60
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+BRACKETED = r"\([^()\[\]]*\)|\[[^()\[\]]*\]"
 DASHES = str.maketrans("−–", "--")  # as word processors write a minus
 
 
@@ -65,6 +68,22 @@ def read_phase(text: str, delay: int) -> Phase:
     if reader.at < len(reader.text):
         raise reader.mistake("expected / before another trial, or the end of the phase")
     return Phase(tuple(trials), shuffled)
+
+
+def refuse_bare_names(phases: Iterable[str], declared: Iterable[str]) -> None:
+    """`tone` could be one cue or four. It is four only if the design uses one of those letters in some other way."""
+    text = re.sub(f"{BRACKETED}|{NUMBER}", " ", " ".join(phases))
+    runs = list(dict.fromkeys(re.findall(r"[^\W\d_]+", text)))
+    letters = set(declared).union(*(run for run in runs if not _like_a_name(run)))
+    for run in runs:
+        if letters.isdisjoint(run):
+            cause = f"{run!r} may be one cue or {len(run)}; write ({run}) for one, or {' '.join(run)} for a compound"
+            raise InputError(cause, "groups")
+
+
+def _like_a_name(run: str) -> bool:
+    in_order = run in ascii_lowercase or (run.isupper() and list(run) == sorted(run))
+    return run == "CS" or (len(run) > 2 and not in_order)
 
 
 class _Reader:
@@ -120,7 +139,7 @@ class _Reader:
         return now + steps
 
     def cue(self) -> str:
-        if self.take(r"\([^()\[\]]*\)|\[[^()\[\]]*\]"):
+        if self.take(BRACKETED):
             try:
                 return cue_name(self.written[self.places[self.last] + 1 : self.places[self.at - 1]])
             except InputError as error:
