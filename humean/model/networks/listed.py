@@ -9,7 +9,7 @@ from pydantic import Field, PrivateAttr, ValidationInfo, field_serializer, field
 
 from humean.agents.errors import InputError
 from humean.agents.schema import LARGEST, fold_keys, spelling
-from humean.model.networks.formats import READERS, read
+from humean.model.networks.files import Layout, read, stored_suffix
 from humean.model.networks.graph import Graph
 from humean.model.networks.listing import Direction, Listing
 from humean.model.networks.network import Network, as_label
@@ -128,7 +128,7 @@ class Edges(Listed):
 
 
 class File(Listed):
-    """An edge list, GraphML or GML file. It is read once, when the scenario is loaded.
+    """An edge list, an adjacency matrix or list, or a GraphML, GEXF or GML file. It is read once, on loading.
 
     If the validation context has `attachments`, a path found among them is not looked for on disk.
     """
@@ -137,6 +137,9 @@ class File(Listed):
     weights: Literal["refuse", "ignore"] = Field(default="refuse", description="What to do about unequal weights.")
     header: bool | None = Field(
         default=None, description="Whether an edge list's first row names its columns. Left out: told from the file."
+    )
+    layout: Layout | None = Field(
+        default=None, description="How a text file is laid out. Left out: an edge list, unless it is plainly a matrix."
     )
     _content: bytes = PrivateAttr()
 
@@ -152,7 +155,7 @@ class File(Listed):
         attachments = (context or {}).get("attachments", {})
         try:
             self._content = attachments[self.path] if self.path in attachments else self._read()
-            listing = read(self._content, self._suffix(), self.header)
+            listing = read(self._content, Path(self.path).suffix.lower(), self.header, self.layout)
             if self.weights == "refuse":
                 listing.refuse_weights()
             self._keep(listing)
@@ -170,15 +173,11 @@ class File(Listed):
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror})") from None
 
-    def _suffix(self) -> str:
-        suffix = Path(self.path).suffix.lower()
-        return suffix if suffix in READERS or suffix == ".csv" else ".txt"
-
     def replace(self, **changes: Any) -> Self:
         return self.parse(self.table() | fold_keys(changes), context={"attachments": {self.path: self._content}})
 
     def attachments(self) -> dict[str, bytes]:
-        return {f"network{self._suffix()}": self._content}
+        return {f"network{stored_suffix(Path(self.path).suffix.lower())}": self._content}
 
     def portable_table(self) -> dict[str, Any]:
         (name,) = self.attachments()

@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     import networkx as nx
 
 Direction = Literal["ignore", "looks-at", "influences"]
-NOT_WEIGHTS = {"", "id", "edge id", "key", "label", "name", "color", "label-color", "r", "g", "b", "end1", "end2"}
+NOT_WEIGHTS = {
+    "", "id", "edge id", "key", "label", "edge label", "name", "color", "label-color", "fill", "r", "g", "b",
+    "end1", "end2",
+}  # fmt: skip
 
 
-def _amount(value: object) -> float | None:
+def amount(value: object) -> float | None:
     """A weight's size, however it is written; a missing one is 1, and other text is None."""
     text = str(value).strip().replace(",", ".")
     if not text:
@@ -49,9 +52,9 @@ class Listing:
         for name, values in sorted(self.attributes.items()):
             if name.lower() in NOT_WEIGHTS:
                 continue
-            amounts = {_amount(value) for value in values}
+            amounts = {amount(value) for value in values}
             if "weight" in name.lower():
-                weighted = len(amounts) > 1 or any(not amount or amount < 0 for amount in amounts)
+                weighted = len(amounts) > 1 or any(not size or size < 0 for size in amounts)
             else:
                 weighted = len(amounts) > 1 and any(re.match(r"\W?\.?\d", value) for value in values)
             if weighted:
