@@ -1,8 +1,9 @@
-"""Finding measures in a result's tables."""
+"""Finding and naming the measures in a result's tables."""
 
 import pandas as pd
 
 from humean.scenarios.result import Result
+from humean.scenarios.scenario import Scenario
 
 
 def under(frame: pd.DataFrame, prefix: str) -> dict[str, str]:
@@ -23,10 +24,10 @@ def largest(frame: pd.DataFrame, columns: dict[str, str], most: int) -> dict[str
     return {name: column for name, column in columns.items() if name in kept}
 
 
-def rules_compete(result: Result) -> bool:
+def rules_compete(scenario: Scenario) -> bool:
     """Whether the rules' shares can change."""
-    stirred = any(event.selection or event.invade for event in result.scenario.events)
-    return len(result.scenario.rules) > 1 and (result.scenario.selection.kind != "none" or stirred)
+    stirred = any(event.selection or event.invade for event in scenario.events)
+    return len(scenario.rules) > 1 and (scenario.selection.kind != "none" or stirred)
 
 
 def chooses_rules(result: Result) -> bool:

@@ -7,13 +7,12 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, NullLocator
 
 from humean.scenarios.intervals import summarise
 from humean.scenarios.result import Result
 from humean.viz import style
 from humean.viz.chart import Chart, sentences, shown_of
-from humean.viz.palette import MUTED, Look
+from humean.viz.palette import Look
 
 MOST_LINES = 8
 MOST_REPLICATES = 10_000  # beyond which a band is thinner than its line
@@ -43,9 +42,9 @@ def over_time(result: Result, column: str) -> pd.DataFrame:
     return result.series.pivot(index="replicate", columns="round", values=column)
 
 
-def _with_band(values: pd.DataFrame) -> pd.DataFrame:
-    """One kind of interval along a whole curve, or its band would jump where a share happens to be 0 or 1."""
-    return summarise(values, graded=not (values.isin([0, 1]) | values.isna()).all(axis=None)).astype(float)
+def all_or_nothing(values: pd.Series) -> bool:
+    """Such a measure is drawn from 0 to 1, or the band around a constant would fill its chart."""
+    return bool(values.dropna().isin([0, 1]).all())
 
 
 def mean_curves(
@@ -63,13 +62,16 @@ def mean_curves(
     replicates = len(result.replicates)
 
     def draw(axes: Axes) -> None:
+        binary = {column: all_or_nothing(result.series[column]) for column in lines.values()}
+        logarithmic = _logarithmic(result)
         for i, (name, column) in enumerate(lines.items()):
-            curve = _with_band(over_time(result, column))
+            # One kind of interval along a whole curve, or its band would jump where a share happens to be 0 or 1.
+            curve = summarise(over_time(result, column), graded=not binary[column]).astype(float)
             rounds, look = curve.index.to_numpy(float), looks[name]
             if curve["low"].notna().any():
                 axes.fill_between(rounds, curve["low"], curve["high"], color=look.colour, alpha=0.2, linewidth=0)
-            marked_line(axes, curve["mean"].dropna(), look, (i + 0.5) / len(lines), _logarithmic(result))
-        _frame(axes, result, y, shares)
+            marked_line(axes, curve["mean"].dropna(), look, (i + 0.5) / len(lines), logarithmic)
+        _frame(axes, result, y, shares or all(binary.values()))
 
     bands = "Lines are means across replicates, bands their 95% intervals." if replicates > 1 else ""
     sample = shown_of(MOST_REPLICATES, replicates, "replicates")
@@ -93,8 +95,7 @@ def paths(result: Result, title: str, y: str, name: str, column: str, look: Look
 def round_axis(axes: Axes, first: float, last: float, logarithmic: bool) -> None:
     if logarithmic:
         axes.set_xscale("log")
-        axes.xaxis.set_major_formatter(FuncFormatter(style.tick_text))
-        axes.xaxis.set_minor_locator(NullLocator())
+        style.log_ticks(axes.xaxis)
     else:
         style.ticks(axes.xaxis, whole=True)
     axes.set_xlim(first if logarithmic or last < 20 else 0, last)
@@ -116,8 +117,7 @@ def marked_line(axes: Axes, means: pd.Series, look: Look, offset: float, logarit
         marker=look.marker,
         markevery=marked,
         markersize=6,
-        markeredgecolor="white",
-        markeredgewidth=0.6,
+        **style.MARKER_RIM,
     )
 
 
@@ -142,7 +142,7 @@ def _frame(axes: Axes, result: Result, y: str, shares: bool) -> None:
     events = _events(result)
     if len(events) <= MOST_EVENTS:
         for event in events:
-            axes.axvline(event, color=MUTED, linewidth=0.9, linestyle=(0, (1, 2)), zorder=1)
+            style.dotted_line(axes, event)
     logarithmic = _logarithmic(result)
     round_axis(axes, result.series["round"].min(), result.series["round"].max(), logarithmic)
     style.label(axes, "round (log scale)" if logarithmic else "round", y)

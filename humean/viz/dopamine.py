@@ -18,7 +18,7 @@ TIME = "steps after the first cue"
 BASELINE, GAIN, STEP, SWEEPS = 5.0, 25.0, 0.1, 40  # spikes a second; more for the largest error; seconds; raster rows
 
 
-def charts(traces: pd.DataFrame, seed: int = 0) -> Iterator[Chart]:
+def charts(traces: pd.DataFrame, seed: int) -> Iterator[Chart]:
     rasters = []
     for names, rows, left_out in by_group(traces, MOST_GROUPS):
         basis = sentences(mean_of(rows), left_out)
@@ -48,10 +48,7 @@ def heat_map(names: str, rows: pd.DataFrame, left_out: str) -> Chart:
             axes.axhline(start, color=MUTED, linewidth=0.6, linestyle=(0, (1, 3)))
         left, bottom, width, height = axes.get_position().bounds
         axes.set_position((left, bottom, width * 0.88, height))
-        scale = axes.figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.035, 1)))
-        scale.outline.set_visible(False)
-        style.ticks(scale.ax.yaxis)
-        scale.ax.tick_params(length=0, labelcolor=MUTED, labelsize=style.FONT_SIZE - 1)
+        style.colour_scale(axes, image)
         axes.grid(False)
         style.ticks(axes.xaxis, whole=True)
         style.ticks(axes.yaxis, whole=True)

@@ -7,9 +7,10 @@ from matplotlib.lines import Line2D
 
 from humean.scenarios.result import Result
 from humean.viz import style
-from humean.viz.chart import Chart
+from humean.viz.chart import Chart, sentences
+from humean.viz.curves import MOST_REPLICATES, has_curves
 from humean.viz.families import charts
-from humean.viz.palette import INK, MUTED
+from humean.viz.palette import INK
 
 MOST_CHARTS = 6
 LEGEND_WIDTH = 54  # characters
@@ -21,7 +22,8 @@ def overview(result: Result) -> Figure:
     shown = [chart for chart in charts(result) if chart.headline][:MOST_CHARTS]
     replicates = len(result.replicates)
     basis = f"Means of {replicates:,} replicates, with 95% intervals." if replicates > 1 else "One replicate."
-    return arranged(shown, result.scenario.title, f"{basis} Seed {result.scenario.seed}.")
+    sample = f"Curves use the first {MOST_REPLICATES:,}." if replicates > MOST_REPLICATES and has_curves(result) else ""
+    return arranged(shown, result.scenario.title, sentences(basis, sample, f"Seed {result.scenario.seed}."))
 
 
 def arranged(shown: list[Chart], heading: str = "", footer: str = "") -> style.Sheet:
@@ -38,12 +40,12 @@ def arranged(shown: list[Chart], heading: str = "", footer: str = "") -> style.S
         for column, chart in enumerate(row):
             left = column * style.WIDTH
             sheet.place(chart, left, top - header - style.HEIGHT)
-            words = style.wrapped(chart.title, 46 if len(chart.title) <= 46 else 60, lines=2)
-            size = 10.5 if len(chart.title) <= 46 else 8
+            characters, size = (46, 10.5) if len(chart.title) <= 46 else (60, 8)
+            words = style.wrapped(chart.title, characters, lines=2)
             _write(sheet, "\n".join(words), left + 0.2, top - 0.22 + 0.1 * (len(words) > 1), size=size)
             _legend(sheet, chart, left + 0.2, top - 0.45)
         top -= header + style.HEIGHT
-    sheet.text(0.2, 0.12, footer, transform=sheet.dpi_scale_trans, size=8, color=MUTED)
+    sheet.footnote(footer)
     return sheet
 
 

@@ -9,8 +9,8 @@ from matplotlib.patches import FancyArrowPatch
 
 from humean.scenarios.invasion import VERDICTS, InvasionTable
 from humean.viz import style
-from humean.viz.chart import Chart, shown_of
-from humean.viz.page import fill
+from humean.viz.chart import Chart, sentences, shown_of
+from humean.viz.page import fill, provenance
 from humean.viz.palette import FAINT, GRID, INK, MUTED, rule_looks
 
 BEND = 0.16
@@ -72,7 +72,7 @@ def graph(table: InvasionTable) -> Chart:
                 **style.literal(),
             )
 
-    caption = CAPTION + (" A number is the chance of taking over." if labelled else "")
+    caption = sentences(CAPTION, "A number is the chance of taking over." if labelled else "")
     return Chart("Who gives way to whom", caption, draw, margins=False)
 
 
@@ -93,16 +93,18 @@ def comparison(table: InvasionTable) -> Chart:
         axes.grid(axis="x", color=GRID)
         style.label(axes, "chance of taking over")
 
-    caption = "Each mutant in colour, above the renamed copy of its resident in grey, with 95% intervals. "
-    return Chart("Mutants beside copies", caption + shown_of(len(pairs), len(table.pairs), "pairs"), draw)
+    caption = sentences(
+        "Each mutant in colour, above the renamed copy of its resident in grey, with 95% intervals.",
+        shown_of(len(pairs), len(table.pairs), "pairs"),
+    )
+    return Chart("Mutants beside copies", caption, draw)
 
 
 def figure(table: InvasionTable) -> Figure:
     chart, footer = graph(table), 0.75
     sheet = style.sheet(style.WIDTH, style.HEIGHT + footer)
     sheet.place(chart, bottom=footer)
-    words = "\n".join(style.wrapped(chart.caption, 76, lines=4))
-    sheet.text(0.2, 0.12, words, transform=sheet.dpi_scale_trans, size=8, color=MUTED)
+    sheet.footnote("\n".join(style.wrapped(chart.caption, 76, lines=4)))
     return sheet
 
 
@@ -118,4 +120,5 @@ def render(table: InvasionTable) -> str:
         rows=written.to_numpy().tolist(),
         verdicts=VERDICTS,
         toml=scenario.to_toml(portable=True),
+        provenance=provenance(table.info),
     )

@@ -1,6 +1,7 @@
 """Filling a template: what every kind of report shares."""
 
 import base64
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -20,6 +21,14 @@ def picture(chart: Chart) -> str:
     sheet = style.sheet()
     sheet.place(chart)
     return "data:image/svg+xml;base64," + base64.b64encode(sheet.svg().encode()).decode()
+
+
+def provenance(info: Mapping[str, Any]) -> dict[str, str]:
+    facts = {key: str(info[key]) for key in ("seed", "started", "system", "cpu") if key in info}
+    if "seconds" in info:
+        facts["took"] = f"{info['seconds']:,.2f} s"
+    plugins = {f"plugin {plugin['file']}": f"SHA-256 {plugin['sha256']}" for plugin in info.get("plugins", [])}
+    return facts | info.get("versions", {}) | plugins
 
 
 @cache

@@ -8,9 +8,11 @@ MUTED = "#5f6b77"
 FAINT = "#aab2bb"
 GRID = "#e6e9ec"
 
-# Okabe and Ito's colours for colour-blind readers, without the pale yellow, then three from Tol's muted set.
+# Okabe and Ito's colours for colour-blind readers, without black and yellow, then three from Tol's muted set.
 RULE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255")
-# Darker, so that an action or a measure is not taken for a rule.
+# All of Tol's muted set, dark and light in turn, for learners coloured by action or convention.
+CATEGORY_COLOURS = ("#882255", "#44aa99", "#332288", "#ddcc77", "#117733", "#88ccee", "#cc6677", "#999933", "#aa4499")
+# Our own, and darker, so that an action or a measure is not taken for a rule.
 OTHER_COLOURS = (INK, "#a23b52", "#3d8f8a", "#8a6d1d", "#7b68b5", "#7f8b96", "#5b7f2a", "#b5651d")
 # A matplotlib marker and the character that looks like it. Shapes tell lines apart in grey print, and since
 # seven shares no factor with nine, 63 rules all look different.
@@ -34,3 +36,7 @@ def rule_looks(rules: Iterable[str]) -> dict[str, Look]:
 
 def rule_colours(rules: Iterable[str]) -> dict[str, str]:
     return {name: look.colour for name, look in rule_looks(rules).items()}
+
+
+def category_colour(number: int) -> str:
+    return CATEGORY_COLOURS[number % len(CATEGORY_COLOURS)]

@@ -1,12 +1,11 @@
 """A run's report: one HTML file that needs no script and no network."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from humean.scenarios.result import Result
 from humean.viz import measures
 from humean.viz.families import sections
-from humean.viz.page import fill
+from humean.viz.page import fill, provenance
 from humean.viz.palette import rule_looks
 
 
@@ -43,11 +42,3 @@ def _setup(result: Result) -> dict[str, str]:
         "replicates": f"{len(result.replicates):,}",
         "seed": str(scenario.seed),
     }
-
-
-def provenance(info: Mapping[str, Any]) -> dict[str, str]:
-    facts = {key: str(info[key]) for key in ("seed", "started", "system", "cpu") if key in info}
-    if "seconds" in info:
-        facts["took"] = f"{info['seconds']:,.2f} s"
-    plugins = {f"plugin {plugin['file']}": f"SHA-256 {plugin['sha256']}" for plugin in info.get("plugins", [])}
-    return facts | info.get("versions", {}) | plugins

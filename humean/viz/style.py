@@ -12,9 +12,10 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from humean.viz.chart import Chart
 from humean.viz.palette import FAINT, GRID, MUTED
@@ -22,14 +23,16 @@ from humean.viz.palette import FAINT, GRID, MUTED
 WIDTH, HEIGHT = 4.8, 3.1  # of a chart, in inches: small, so that its text is still legible on a phone
 LEFT, BOTTOM, RIGHT, TOP = 0.8, 0.5, 0.25, 0.14
 FONT_SIZE = 10
+MARKER_RIM: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 0.6}
 FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Hiragino Sans", "PingFang SC", "Microsoft YaHei", "Segoe UI Emoji")
 
 _GLOBAL_SETTINGS = threading.RLock()  # warning filters and rcParams are shared by all threads
 
 
 @contextmanager
-def _any_script() -> Iterator[None]:
-    with _GLOBAL_SETTINGS, warnings.catch_warnings():
+def _plain_text() -> Iterator[None]:
+    """In any script, and without LaTeX, which a user's settings may ask for but which cannot set our `%` or `−`."""
+    with _GLOBAL_SETTINGS, warnings.catch_warnings(), matplotlib.rc_context({"text.usetex": False}):
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
         yield
 
@@ -41,28 +44,29 @@ class Sheet(Figure):
     """
 
     def draw(self, renderer: Any) -> None:
-        with _any_script():
+        with _plain_text():
             super().draw(renderer)
 
     def get_tightbbox(self, *args: Any, **options: Any) -> Any:
-        with _any_script():
+        with _plain_text():
             return super().get_tightbbox(*args, **options)
 
     def svg(self) -> str:
         text = io.StringIO()
-        with (
-            _GLOBAL_SETTINGS,
-            matplotlib.rc_context(
-                {"svg.fonttype": "none", "svg.hashsalt": "humean", "svg.image_inline": True, "savefig.bbox": None}
-            ),
-        ):
+        settings: Any = {
+            "svg.fonttype": "none",
+            "svg.hashsalt": "humean",
+            "svg.image_inline": True,
+            "savefig.bbox": None,
+        }
+        with _plain_text(), matplotlib.rc_context(settings):
             self.savefig(text, format="svg", dpi=220, facecolor="white", metadata={"Date": None, "Creator": None})
         return text.getvalue()
 
     def pdf(self) -> bytes:
         """With TrueType fonts, as journals ask."""
         content = io.BytesIO()
-        with _any_script(), matplotlib.rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
+        with _plain_text(), matplotlib.rc_context({"pdf.fonttype": 42, "savefig.bbox": None}):
             self.savefig(content, format="pdf", dpi=600, facecolor="white", metadata={"CreationDate": None})
         return content.getvalue()
 
@@ -73,10 +77,14 @@ class Sheet(Figure):
         """Draw a chart with its corner so many inches from the sheet's. Fixed margins save a layout pass."""
         width, height = self.get_size_inches()
         box = (LEFT, BOTTOM, WIDTH - LEFT - RIGHT, HEIGHT - BOTTOM - TOP) if chart.margins else (0, 0, WIDTH, HEIGHT)
-        axes = self.add_axes(((left + box[0]) / width, (bottom + box[1]) / height, box[2] / width, box[3] / height))
-        _dress(axes)
-        chart.draw(axes)
+        with _plain_text():
+            axes = self.add_axes(((left + box[0]) / width, (bottom + box[1]) / height, box[2] / width, box[3] / height))
+            _dress(axes)
+            chart.draw(axes)
         return axes
+
+    def footnote(self, text: str) -> None:
+        self.text(0.2, 0.12, text, transform=self.dpi_scale_trans, size=8, color=MUTED, **literal())
 
 
 def sheet(width: float = WIDTH, height: float = HEIGHT) -> Sheet:
@@ -117,6 +125,23 @@ def tick_text(value: float, position: int | None = None) -> str:
 def ticks(axis: Axis, whole: bool = False) -> None:
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=whole, min_n_ticks=1 if whole else 2))
     axis.set_major_formatter(FuncFormatter(tick_text))
+
+
+def log_ticks(axis: Axis) -> None:
+    axis.set_major_formatter(FuncFormatter(tick_text))
+    axis.set_minor_locator(NullLocator())
+
+
+def dotted_line(axes: Axes, x: float) -> None:
+    axes.axvline(x, color=MUTED, linewidth=0.9, linestyle=(0, (1, 2)), zorder=1)
+
+
+def colour_scale(axes: Axes, colours: ScalarMappable) -> None:
+    """To the right of the axes, where the caller leaves room."""
+    scale = axes.figure.colorbar(colours, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
+    scale.outline.set_visible(False)
+    scale.ax.tick_params(length=0, labelcolor=MUTED, labelsize=FONT_SIZE - 1.5)
+    ticks(scale.ax.yaxis)
 
 
 def label(axes: Axes, x: str = "", y: str = "") -> None:

@@ -1,6 +1,7 @@
 """Charts of a conditioning task's `trials` table, stored or from a running model."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,14 @@ from humean.viz.palette import FAINT, MUTED, Look, looks, rule_looks
 
 MOST_GROUPS = 6
 MOST_BARS = 12
+MOST_PHASES = 30
 
 
 def by_group(table: pd.DataFrame, most: int) -> Iterator[tuple[str, pd.DataFrame, str]]:
     """For each rule and group: words for a title, its rows, and words on what is left out."""
     parts = table.groupby(["rule", "group"], observed=True)
     several = {column: table[column].nunique() > 1 for column in ("rule", "group")}
-    for _, ((rule, group), rows) in zip(range(most), parts, strict=False):
+    for (rule, group), rows in islice(parts, most):
         names = [str(name) for name, column in ((group, "group"), (rule, "rule")) if several[column]]
         left_out = sentences(
             "Trials are thinned evenly." if rows["trial"].nunique() < rows["trial"].max() else "",
@@ -36,7 +38,7 @@ def mean_of(rows: pd.DataFrame) -> str:
 def phase_starts(rows: pd.DataFrame) -> list[float]:
     """Between the trials where the phase changes."""
     phases = rows.groupby("trial")["phase"].first()
-    return [trial - 0.5 for trial in phases.index[phases.diff().fillna(0) != 0]][:30]
+    return [trial - 0.5 for trial in phases.index[phases.diff().fillna(0) != 0]][:MOST_PHASES]
 
 
 def trial_curves(
@@ -44,7 +46,7 @@ def trial_curves(
 ) -> None:
     axes.axhline(0, color=FAINT, linewidth=0.9)
     for start in phase_starts(rows):
-        axes.axvline(start, color=MUTED, linewidth=0.9, linestyle=(0, (1, 2)), zorder=1)
+        style.dotted_line(axes, start)
     for n, (name, curve) in enumerate(curves.items()):
         marked_line(axes, curve, key[name], (n + 0.5) / len(curves), logarithmic=False)
     style.ticks(axes.xaxis, whole=True)

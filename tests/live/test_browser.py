@@ -9,8 +9,7 @@ from live.browsing import Tab, serving
 
 import humean
 from humean.scenarios import catalogue
-from humean.viz.live.population import CATEGORY_COLOURS
-from humean.viz.palette import INK, RULE_COLOURS
+from humean.viz.palette import CATEGORY_COLOURS, INK, RULE_COLOURS
 
 BLUE, ORANGE = RULE_COLOURS[:2]
 KINGS = """
@@ -153,6 +152,26 @@ def test_a_bad_value_is_explained_beside_its_control(tab):
         assert cause in tab.text(f".h-control:has([name='{key}']) .h-error")
     assert tab.round == 2
     tab.play_past(2)
+
+
+def test_notes_follow_a_change_that_acts_at_once(tab):
+    tab.upload(KINGS)
+    steps(tab, 1)
+    assert not tab.page.is_visible(".h-notes")
+    tab.page.click(".h-group:has([name='rules.hasty.aspiration']) summary")
+    tab.type("rules.hasty.aspiration", "2")
+    assert (tab.round, "every play is a loss" in tab.text(".h-notes")) == (1, True)
+
+
+def test_a_run_that_fails_says_so_in_place_of_the_last_ones_figures(tab):
+    tab.upload('task = { kind = "conditioning", groups.g = ["30AB+"] }\nrules.cell = { kind = "td", trace = 0 }')
+    tab.page.wait_for_selector(".h-figures img")
+    tab.type("rules.cell.rate", "0.7")
+    tab.page.wait_for_selector(".h-figures img", state="detached")
+    assert "diverged" in tab.text(".h-failure")
+    tab.type("rules.cell.rate", "0.1")
+    tab.page.wait_for_selector(".h-figures img")
+    assert not tab.page.is_visible(".h-failure")
 
 
 def test_markup_in_titles_and_names_is_text(tab):

@@ -119,6 +119,11 @@ def test_a_band_does_not_jump_where_all_replicates_have_a_share_of_0(made_up, dr
     assert set(outline[outline[:, 0] == 1, 1]) == {0}
 
 
+def test_the_band_around_unbroken_success_does_not_fill_the_chart(made_up, drawn):
+    _, axes = drawn(made_up({"success": np.ones((1000, 3))}), "Success over time")
+    assert axes.get_ylim()[0] <= 0 < 0.99 < axes.collections[0].get_paths()[0].vertices[:, 1].min()
+
+
 def test_lock_in_on_an_action_shows_as_two_bars(made_up, drawn):
     first = np.array([[1.0]] * 7 + [[0.0]] * 3)
     _, axes = drawn(made_up({"choice.0": first, "choice.1": 1 - first}), "The commonest action across replicates")

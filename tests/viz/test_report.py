@@ -95,6 +95,13 @@ def test_the_overview_is_a_figure_and_leaves_settings_alone(made_up):
     assert dict(matplotlib.rcParams.copy().items()) == before
 
 
+def test_a_user_who_typesets_with_latex_gets_the_same_pictures(made_up):
+    result = made_up({"success": [[-0.5, 0.25]]})
+    with matplotlib.rc_context({"text.usetex": True}):
+        theirs = result.report(), result.plot().svg()
+    assert theirs == (result.report(), result.plot().svg())
+
+
 def test_a_huge_run_gives_a_small_page(made_up):
     rules = {f"r{i}": {"kind": "urn"} for i in range(50)}
     task = {"kind": "oracles", "reliability": [0.5] * 100}

@@ -1,6 +1,6 @@
 """Pavlovian conditioning: strengths, responses, dopamine, and people's ratings where the design is theirs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
@@ -19,16 +19,11 @@ HEADING = "What they learn, trial by trial"
 def charts(result: Result) -> Iterator[Chart]:
     if isinstance(task := result.scenario.task, Conditioning):
         yield from _beside_people(result, task)
-        yield from of_tables(result.details, result.scenario.seed or 0)
-
-
-def of_tables(details: Mapping[str, pd.DataFrame], seed: int = 0) -> Iterator[Chart]:
-    """From the task's `details`, which a running model gives after any step."""
-    if "traces" in details:
-        yield from dopamine.charts(details["traces"], seed)
-    if "trials" in details:
-        yield from trials.strength_charts(details["trials"])
-        yield from trials.probe_charts(details["trials"])
+        if "traces" in result.details:
+            yield from dopamine.charts(result.details["traces"], result.scenario.seed or 0)
+        if "trials" in result.details:
+            yield from trials.strength_charts(result.details["trials"])
+            yield from trials.probe_charts(result.details["trials"])
 
 
 def _beside_people(result: Result, task: Conditioning) -> Iterator[Chart]:

@@ -21,28 +21,35 @@ MOST_SHAPES = 600  # more are stored as pixels, which keeps the file small
 
 
 def charts(result: Result) -> Iterator[Chart]:
-    learners, edges = result.details.get("learners"), result.details.get("edges")
+    learners, edges = result.details.get("learners"), drawable_edges(result)
     if learners is None or len(learners) < 2 or len(result.scenario.rules) < 2:
         return
-    if result.scenario.population.network.kind == "complete" and not rules_compete(result):
+    if result.scenario.population.network.kind == "complete" and not rules_compete(result.scenario):
         return  # groups side by side, whose places mean nothing
     looks = rule_looks(result.scenario.rules)
     held = learners["rule"].value_counts().loc[lambda counts: counts > 0]
     legend = {f"{rule} ({held[rule]:,})": look for rule, look in looks.items() if rule in held.index[:MOST_KEYS]}
-    linked = edges is not None and len(edges) <= MOST_EDGES
     caption = sentences(
-        "Each mark is a learner at the end of the "
-        + ("first replicate," if len(result.replicates) > 1 else "run,")
-        + (" coloured by the rule it last drew." if chooses_rules(result) else " coloured by its rule."),
+        f"Each mark is a learner at the end of {first_run(result)},",
+        "coloured by the rule it last drew." if chooses_rules(result) else "coloured by its rule.",
         "The ring is wound into a spiral to fit." if _wound(result) else "",
-        "" if linked else _why_no_links(result),
+        _why_no_links(result) if edges is None else "",
         shown_of(MOST_KEYS, len(held), "rules in the legend"),
     )
 
     def draw(axes: Axes) -> None:
-        draw_network(axes, learners, edges if linked else None, learners["rule"], looks)
+        draw_network(axes, learners, edges, learners["rule"], looks)
 
     yield Chart("Rules on the network", caption, draw, legend, headline=True, margins=False)
+
+
+def first_run(result: Result) -> str:
+    return "the first replicate" if len(result.replicates) > 1 else "the run"
+
+
+def drawable_edges(result: Result) -> pd.DataFrame | None:
+    edges = result.details.get("edges")
+    return edges if edges is not None and len(edges) <= MOST_EDGES else None
 
 
 def draw_network(

@@ -10,7 +10,7 @@ from humean.scenarios.result import Result
 from humean.viz import style
 from humean.viz.chart import Chart, sentences, shown_of
 from humean.viz.columns import defined, under
-from humean.viz.curves import MOST_LINES, MOST_REPLICATES, has_curves, mean_curves, over_time, round_axis
+from humean.viz.curves import MOST_LINES, MOST_REPLICATES, SHARE_LIMITS, has_curves, mean_curves, over_time, round_axis
 from humean.viz.palette import INK, Look, looks, rule_looks
 
 ORDER = 28
@@ -80,7 +80,7 @@ def _against_current(result: Result) -> Chart:
             currents = curve.index.to_numpy(float)
             axes.vlines(currents, curve["low"], curve["high"], color=look.colour, linewidth=1.2)
             axes.plot(currents, curve["mean"], color=look.colour, marker=look.marker, markersize=5, linewidth=1.7)
-        axes.set_ylim(-0.02, 1.02)
+        axes.set_ylim(SHARE_LIMITS)
         style.ticks(axes.xaxis)
         style.label(axes, "current", "presses per step")
 

@@ -17,7 +17,7 @@ MOST_HISTOGRAMS = 3
 
 def charts(result: Result) -> Iterator[Chart]:
     rules = under(result.replicates, "share")
-    if not (rules and rules_compete(result)):
+    if not (rules and rules_compete(result.scenario)):
         return
     looks, y = rule_looks(result.scenario.rules), share_label(result)
     if has_curves(result):

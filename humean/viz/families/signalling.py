@@ -1,6 +1,7 @@
 """A signalling game: its code, where replicates ended, and conventions on the network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -13,16 +14,16 @@ from humean.scenarios.result import Result
 from humean.viz import style
 from humean.viz.chart import Chart, sentences
 from humean.viz.columns import defined
-from humean.viz.families.network import MOST_EDGES, draw_network
+from humean.viz.families.network import draw_network, drawable_edges, first_run
 from humean.viz.histograms import histogram
-from humean.viz.palette import FAINT, INK, MUTED, OTHER_COLOURS, Look, looks
+from humean.viz.palette import CATEGORY_COLOURS, FAINT, INK, MUTED, OTHER_COLOURS, Look, looks
 
 ORDER = 25
 HEADING = "What the signals mean"
 FAINTEST = 0.02  # of the chances drawn
 MOST_NODES = 64  # in a column of the map
 MOST_LABELS = 20
-CONVENTION_COLOURS = ("#3d8f8a", "#e0a458", "#a23b52", "#7b68b5", "#5b7f2a", "#8fb8de")
+MOST_CONVENTIONS = 6
 LONGEST_CODE = 15  # characters
 
 
@@ -30,7 +31,7 @@ def charts(result: Result) -> Iterator[Chart]:
     game = result.scenario.task
     if not isinstance(game, Signalling):
         return
-    which = "the first replicate" if len(result.replicates) > 1 else "the run"
+    which = first_run(result)
     if "signal_map" in result.details:
         yield from _signal_map(result.details["signal_map"], game, which, "conventions" in result.details)
     if "conventions" in result.details and "learners" in result.details:
@@ -47,16 +48,20 @@ def charts(result: Result) -> Iterator[Chart]:
         )
 
 
+def messages(senders: Iterable[np.ndarray]) -> np.ndarray:
+    """The chance of each combination of a team's signals in each state, given which they are independent."""
+    return reduce(lambda some, next_: (some[:, :, None] * next_[:, None]).reshape(len(some), -1), senders)
+
+
 def _signal_map(table: pd.DataFrame, game: Signalling, which: str, population: bool) -> Iterator[Chart]:
     steps = table.groupby("player", sort=False)
     *senders, answers = (rows.pivot(index="given", columns="choice", values="chance").to_numpy() for _, rows in steps)
-    sending = senders[0]
-    for signals in senders[1:]:
-        sending = (sending[:, :, None] * signals[:, None]).reshape(len(sending), -1)
+    sending = messages(senders)
     sent = np.flatnonzero(sending.max(axis=0) >= FAINTEST)
     if not len(sent) or max(len(sending), len(sent), answers.shape[1]) > MOST_NODES:
         return
-    sent = sent[np.argsort(np.arange(len(sending)) @ sending[:, sent] / sending[:, sent].sum(axis=0), kind="stable")]
+    mean_state = np.arange(len(sending)) @ sending[:, sent] / sending[:, sent].sum(axis=0)
+    sent = sent[np.argsort(mean_state, kind="stable")]  # so that few lines cross
     digits = np.transpose(np.unravel_index(sent, [signals.shape[1] for signals in senders]))
     names = ["new" if game.mutator and row[0] == game.signal_count else "·".join(map(str, row)) for row in digits]
     columns = {
@@ -101,24 +106,23 @@ def _draw_map(axes: Axes, columns: dict[str, list[str]], *steps: np.ndarray) -> 
 
 
 def _conventions(result: Result, which: str) -> Chart:
-    table, edges = result.details["conventions"], result.details.get("edges")
+    table, edges = result.details["conventions"], drawable_edges(result)
     decided = table["convention"] != UNDECIDED
-    commonest = table["code"][decided].value_counts().index[: len(CONVENTION_COLOURS)]
+    commonest = table["code"][decided].value_counts().index[:MOST_CONVENTIONS]
     short = {
         code: f"signals {code}" if len(code) <= LONGEST_CODE else f"code {n}" for n, code in enumerate(commonest, 1)
     }
     groups = table["code"].map(lambda code: short.get(code, "others")).where(decided, "undecided")
-    styles = looks(short.values(), CONVENTION_COLOURS) | {"others": Look(MUTED), "undecided": Look(FAINT)}
+    styles = looks(short.values(), CATEGORY_COLOURS) | {"others": Look(MUTED), "undecided": Look(FAINT)}
     counts = groups.value_counts()
     legend = {f"{name} ({counts[name]:,})": look for name, look in styles.items() if name in counts}
-    linked = edges is not None and len(edges) <= MOST_EDGES
     caption = sentences(
         f"Each mark is a learner at the end of {which}, coloured by its code: its likeliest signal in each state.",
         "A receiver has the code that would serve it best." if (table["role"] == "receiver").any() else "",
-        "" if linked else "Links are not drawn.",
+        "Links are not drawn." if edges is None else "",
     )
 
     def draw(axes: Axes) -> None:
-        draw_network(axes, result.details["learners"], edges if linked else None, groups, styles)
+        draw_network(axes, result.details["learners"], edges, groups, styles)
 
     return Chart("Conventions on the network", caption, draw, legend, headline=True, margins=False)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from humean.model.exact import theory
-from humean.viz.live.population import CATEGORY_COLOURS, has_choices
+from humean.viz.columns import rules_compete
+from humean.viz.live.choices import has_choices
 from humean.viz.live.run import Run
 from humean.viz.measures import MEANINGS, meaning
-from humean.viz.palette import FAINT, INK, OTHER_COLOURS, rule_colours
+from humean.viz.palette import FAINT, INK, OTHER_COLOURS, category_colour, rule_colours
 
 Chart = dict[str, Any]
 MOST_CHARTS, MOST_LINES, MOST_PARTS = 10, 12, 4
@@ -34,17 +35,16 @@ def _charts(run: Run) -> Iterator[Chart]:
         """`lines` has each measure's name and colour."""
         known = [(measure, *look) for measure, look in lines.items() if measure in run.history.names]
         drawn = [{"measure": measure, "name": name, "colour": colour} for measure, name, colour in known]
-        more = f" ({MOST_LINES} of {len(drawn)})" * (len(drawn) > MOST_LINES)
+        more = f" ({MOST_LINES} of {len(drawn)})" if len(drawn) > MOST_LINES else ""
         return {"title": title + more, "about": about, "lines": drawn[:MOST_LINES], "shares": shares}
 
-    if len(colours) > 1 and (
-        scenario.selection.kind != "none" or any(each.invade or each.selection for each in scenario.events)
-    ):
+    if rules_compete(scenario):
         title = "Chance of using each rule" if scenario.conditions.reinforced else "Share of learners with each rule"
         for part in list(scenario.task.problems())[:MOST_PARTS]:
-            lines = {f"share.{rule}{f'.{part}' * bool(part)}": (rule, colour) for rule, colour in colours.items()}
-            yield chart(f"{title}{f' on {part}' * bool(part)}", "", lines, shares=True)
-    for key in dict.fromkeys(key for entry in scenario.rules.values() for key in entry.tuned):
+            suffix, where = (f".{part}", f" on {part}") if part else ("", "")
+            lines = {f"share.{rule}{suffix}": (rule, colour) for rule, colour in colours.items()}
+            yield chart(title + where, "", lines, shares=True)
+    for key in run.tuned:
         lines = {f"parameter.{rule}.{key}": (rule, colour) for rule, colour in colours.items()}
         yield chart(f"Mean {key}", "Among the learners who hold the rule", lines)
     own = [chart(*each) for each in _of_the_task(run)]
@@ -53,7 +53,7 @@ def _charts(run: Run) -> Iterator[Chart]:
     yield chart("Success", "Mean payoff per play", lines)
     if has_choices(run):
         names = enumerate(run.state.task.action_names())
-        lines = {f"choice.{n}": (name, CATEGORY_COLOURS[n % len(CATEGORY_COLOURS)]) for n, name in names}
+        lines = {f"choice.{n}": (name, category_colour(n)) for n, name in names}
         yield chart("Share of each round's plays", "", lines, shares=True)
     yield from own[2:]
 
@@ -66,8 +66,9 @@ def _of_the_task(run: Run) -> Iterator[tuple[str, str, dict[str, tuple[str, str]
             families.setdefault(family, {})[measure] = rest
     colours = rule_colours(run.scenario.rules)
     for family, names in families.items():
+        overall = "all" if len(names) > 1 else ""
         lines = {
-            measure: (name or "all" * (len(names) > 1), colours.get(name, OTHER_COLOURS[n % len(OTHER_COLOURS)]))
+            measure: (name or overall, colours.get(name, OTHER_COLOURS[n % len(OTHER_COLOURS)]))
             for n, (measure, name) in enumerate(names.items())
         }
         yield family.replace("_", " ").capitalize(), meaning(next(iter(names)), run.scenario.task.meanings()), lines

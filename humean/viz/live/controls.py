@@ -16,8 +16,8 @@ from humean.model.events import Event
 from humean.model.networks import Edges
 from humean.model.networks.listed import Listed
 from humean.scenarios.scenario import Scenario
-from humean.viz.live.admission import MOST_LEARNERS, Table, settings_of
-from humean.viz.live.editing import Path, family, found, put
+from humean.viz.live.admission import MOST_LEARNERS, settings_of
+from humean.viz.live.editing import PLACEMENT, Path, family, found, put
 from humean.viz.live.fields import Range
 from humean.viz.palette import rule_colours
 
@@ -28,6 +28,7 @@ SIZES = [1, 2, *(side**2 for side in SIDES)]  # squares, which suit a lattice to
 MOST_SLIDERS = 12  # for one list
 MOST_EVENTS_LISTED = 20
 UNTUNING = {"label": "as text", "help": "Type a number to stop tuning it.", "more": True}
+ALWAYS_SHOWN = ("share", "size", "until")
 SELDOM_CHANGED = (
     "forgets",
     "sd",
@@ -46,7 +47,10 @@ SELDOM_CHANGED = (
 def as_text(value: Any) -> str:
     """As it would be written in a scenario file."""
     if isinstance(value, Mapping):
-        pairs = (f"{key if key.isidentifier() else as_text(key)} = {as_text(each)}" for key, each in value.items())
+        pairs = (
+            f"{key if key.isidentifier() and key.isascii() else as_text(key)} = {as_text(each)}"
+            for key, each in value.items()
+        )
         return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_text, value)) + "]"
@@ -98,12 +102,9 @@ class Form:
 
     def _rule(self, name: str, entry: Entry) -> Control:
         path, conditions = ["rules", name], self.scenario.conditions
-        placed = (
-            []
-            if conditions.reinforced or 1 in (self.scenario.size, len(self.scenario.rules))
-            else ["share", "count", "nodes"]
-        )
-        own = self._some(Entry, path, [*placed, "cost", *(["role"] if len(conditions.roles) > 1 else [])])
+        placed = not conditions.reinforced and self.scenario.size > 1 and len(self.scenario.rules) > 1
+        roles = ["role"] if len(conditions.roles) > 1 else []
+        own = self._some(Entry, path, [*(PLACEMENT if placed else []), "cost", *roles])
         controls = self._table(entry.rule, path, entry.tuned) + own
         return {"type": "group", "label": name, "controls": controls, "removable": len(self.scenario.rules) > 1}
 
@@ -146,8 +147,7 @@ class Form:
             "help": field.description or "",
             "bounds": span.words() if span else "",
             "value": as_text(value),
-            "more": (value in (None, []) or (path[-1] in SELDOM_CHANGED and value == field.default))
-            and path[-1] not in ("share", "size", "until"),
+            "more": _folded_away(path[-1], value, field),
         }
         if options and path[-1] != "nodes":
             blank = [""] if field.default is None else []
@@ -156,13 +156,7 @@ class Form:
             control |= {"type": "switch"}
         elif list(path) == ["population", "size"]:
             control |= {"type": "number", "value": str(self.scenario.size), "stops": SIZES}
-        elif (
-            span
-            and isinstance(value, list)
-            and not span.whole
-            and 1 < len(value) <= MOST_SLIDERS
-            and not isinstance(value[0], list)
-        ):
+        elif span and not span.whole and _short_list(value):
             control |= {"type": "numbers", "items": value} | span.slider(max(value, key=abs))
         elif span and (isinstance(value, int | float) or (value is None and not span.listed)):
             control |= {"type": "number"} | span.slider(span.typical if value is None else value)
@@ -176,20 +170,25 @@ class Form:
 
     def _can_happen(self, path: Path, value: Any) -> bool:
         try:
-            self._conditions.after(event_changes(path, value))
+            self._conditions.after(put({}, path, value))
         except InputError:
             return False
         return True
+
+
+def _folded_away(name: str, value: Any, field: FieldInfo) -> bool:
+    unset = value in (None, []) and name not in ALWAYS_SHOWN
+    return unset or (name in SELDOM_CHANGED and value == field.default)
+
+
+def _short_list(value: Any) -> bool:
+    return isinstance(value, list) and 1 < len(value) <= MOST_SLIDERS and not isinstance(value[0], list)
 
 
 def _fields(owner: type[Schema]) -> list[tuple[str, FieldInfo]]:
     """A kind's own before those that its whole family has."""
     bases = [base for base in owner.__mro__ if issubclass(base, Schema)]
     return sorted(owner.model_fields.items(), key=lambda item: sum(item[0] in base.model_fields for base in bases))
-
-
-def event_changes(path: Path, value: Any) -> Table:
-    return put({}, path, value)
 
 
 def _others(value: Any, span: Range | None, options: tuple[Any, ...]) -> Iterator[Any]:

@@ -72,7 +72,8 @@ class Desk:
         if session is None or request["action"] == "hello":
             return {}
         if self._form is not session.form:
-            self._form, reply["form"] = session.form, {"sections": session.form.sections, "seed": session.form.seed}
+            self._form = form = session.form
+            reply["form"] = {"sections": form.sections, "seed": form.seed, "notes": form.scenario.notes()}
         if self._view is None or self._view.run is not session.run:
             self._view = View(session.run)
             return reply | {"scene": self._view.scene() | {"one_of_many": session.one_of_many}}

@@ -6,11 +6,9 @@ import zipfile
 from collections.abc import Callable
 from typing import Any
 
-import pandas as pd
-
 from humean.agents.errors import InputError
-from humean.model import measures
 from humean.scenarios.result import Result
+from humean.scenarios.running import provenance
 from humean.scenarios.scenario import Scenario
 from humean.viz.families import choices, sections, shares, success, task_measures
 from humean.viz.live.run import Run
@@ -27,10 +25,10 @@ def played(run: Run) -> Scenario:
 def result(run: Run) -> Result:
     if run.failure or not run.round:
         raise InputError("there is nothing to show until a round has been played")
-    scenario, final = played(run), measures.final(run.model.states)
-    row = pd.DataFrame({"replicate": [0]} | run.history.latest | final)
-    tables = row, run.history.table(), run.model.detail_tables()
-    found = Result(scenario.to_toml(portable=True), *tables, {"notes": scenario.notes()}, scenario.attachments())
+    scenario = played(run)
+    tables = run.outcome(), run.history.table(), run.model.detail_tables()
+    info = provenance() | {"notes": scenario.notes() + run.caveats()}
+    found = Result(scenario.to_toml(portable=True), *tables, info, scenario.attachments())
     found.scenario = scenario
     return found
 

@@ -38,19 +38,24 @@ class Range:
 
     def slider(self, value: float) -> dict[str, float]:
         """All of a short range; of a long one, a round stretch that holds the value."""
-        reach = 10.0 ** math.ceil(math.log10(max(abs(value) * 1.5, 5 if self.whole else 0.5, self.low * 2)))
-        reach /= 5 if abs(value) * 1.5 <= reach / 5 and reach / 5 > max(self.low, 10 * self.whole) else 1
-        low, high = (
-            (self.low, self.high) if self.high - self.low <= 20 else (max(self.low, -reach), min(self.high, reach))
-        )
+        low, high = self.low, self.high
+        if high - low > 20:
+            reach = self._reach(abs(value) * 1.5)
+            low, high = max(low, -reach), min(high, reach)
         step = self.multiple if self.whole else 10.0 ** math.floor(math.log10((high - low) / 100))
         low += step * (self.above_low and low == self.low)
         high -= step * (self.below_high and high == self.high)
         return {"min": round(low, 12), "max": round(high, 12), "step": step}
 
+    def _reach(self, wanted: float) -> float:
+        """A power of ten, or a fifth of one, that is no less than `wanted`."""
+        power = 10.0 ** math.ceil(math.log10(max(wanted, 5 if self.whole else 0.5, self.low * 2)))
+        fifth = power / 5
+        return fifth if fifth >= wanted and fifth > max(self.low, 10 if self.whole else 0) else power
+
     def words(self) -> str:
-        low = f"{'above' if self.above_low else 'at least'} {self.low:,.15g}" * math.isfinite(self.low)
-        high = f"{'below' if self.below_high else 'at most'} {self.high:,.15g}" * (self.high < 1e8)
+        low = f"{'above' if self.above_low else 'at least'} {self.low:,.15g}" if math.isfinite(self.low) else ""
+        high = f"{'below' if self.below_high else 'at most'} {self.high:,.15g}" if self.high < 1e8 else ""
         return " and ".join(filter(None, [low, high])).capitalize() + "." if low or high else ""
 
 

@@ -4,10 +4,12 @@ import bisect
 import time
 
 import numpy as np
+import pandas as pd
 
 from humean.agents.errors import InputError
 from humean.model import measures
 from humean.model.events import Event
+from humean.model.tasks import Task
 from humean.scenarios.scenario import Scenario
 from humean.viz.live.admission import MOST_CHOICES, choices_per_round
 from humean.viz.live.history import History
@@ -43,6 +45,20 @@ class Run:
     def added_events(self) -> tuple[Event, ...]:
         return self.scenario.events[self.given_events :]
 
+    @property
+    def tuned(self) -> list[str]:
+        """The names of the parameters that any rule tunes."""
+        return list(dict.fromkeys(key for entry in self.scenario.rules.values() for key in entry.tuned))
+
+    def outcome(self) -> pd.DataFrame:
+        """The table of replicates, had the run ended now."""
+        return pd.DataFrame({"replicate": [0]} | self.history.latest | measures.final(self.model.states))
+
+    def caveats(self) -> list[str]:
+        """What the task has to say of that outcome, which is not worked out for a task that never says anything."""
+        task = self.scenario.task
+        return task.caveats(self.outcome()) if self.round and type(task).caveats is not Task.caveats else []
+
     def play(self, rounds: int) -> None:
         """At least one round and at most `rounds`: as many as fit into a frame."""
         if self.failure:
@@ -53,11 +69,11 @@ class Run:
                 self._play_span(last, deadline)
                 if time.perf_counter() + self._pace > deadline:
                     break
+            if self.history.rounds[-1] < self.round:
+                self.history.add(self.round, measures.current(self.model.states))
         except Exception as error:
             self.failure = str(error) if isinstance(error, InputError) else "the run has failed"
             raise
-        if self.history.rounds[-1] < self.round:
-            self.history.add(self.round, measures.current(self.model.states))
 
     def _play_span(self, last: int, deadline: float) -> None:
         collected, first, started = self.model.collected_rounds, self.round, time.perf_counter()

@@ -9,7 +9,7 @@ from humean.scenarios.overrides import parse_setting
 from humean.scenarios.scenario import Scenario
 from humean.viz.live import editing
 from humean.viz.live.admission import MOST_CHARACTERS, Table, admit, settings_of
-from humean.viz.live.controls import Form, event_changes
+from humean.viz.live.controls import Form
 from humean.viz.live.editing import Edit, Path
 from humean.viz.live.run import Run
 
@@ -40,7 +40,7 @@ class Session:
     def _restart(self, edit: Edit) -> str:
         played = self.run.round > 0 and self.run.scenario.rounds > 1
         self._start(edit.scenario)
-        return "; ".join([*["the run has restarted"] * played, *edit.also])
+        return "; ".join(["the run has restarted", *edit.also] if played else edit.also)
 
     def reset(self) -> None:
         self.run = Run(self.form.scenario, self.workers)
@@ -77,7 +77,7 @@ class Session:
             if list(path) == ["rounds"]:
                 run.model.extend(value)
             else:
-                run.model.add_event(**event_changes(path, value))
+                run.model.add_event(**editing.put({}, path, value))
         except InputError:
             return False
         return True

@@ -9,9 +9,11 @@ from humean.model.selection import Spreading
 from humean.model.tasks.conditioning import Conditioning
 from humean.model.tasks.episodic import Episodic
 from humean.model.tasks.signalling import Signalling
-from humean.viz.live import cards, exports, population
+from humean.viz.live import cards, choices, exports
 from humean.viz.live.charts import charts
+from humean.viz.live.colourings import Colourings
 from humean.viz.live.controls import describe
+from humean.viz.live.geometry import geometry
 from humean.viz.live.run import Run
 from humean.viz.palette import rule_colours
 
@@ -21,14 +23,15 @@ DRAWING_SHARE = 0.2  # of the time, that the report's figures may take during pl
 
 class View:
     def __init__(self, run: Run) -> None:
-        self.run, self.colourings = run, population.Colourings(run)
+        self.run, self.colourings = run, Colourings(run)
         self._charted: object = None
+        self._measures: list[str] = []
         self._figures_of: object = None
         self._figures_due = 0.0
 
     def scene(self) -> dict[str, Any]:
         scenario, task = self.run.scenario, self.run.state.task
-        stages = ["population"] * (scenario.size > 1) + ["learner"] * (scenario.size == 1) + ["figures"]
+        stages = ["population" if scenario.size > 1 else "learner", "figures"]
         if isinstance(task, Signalling):
             stages.insert(0 if scenario.size == task.default_size() else 1, "signals")
         if isinstance(task, Episodic):
@@ -37,7 +40,6 @@ class View:
             stages.reverse()
         return {
             "words": {key: getattr(scenario, key) for key in ("title", "topic", "question", "look_for")},
-            "notes": scenario.notes(),
             "size": scenario.size,
             "rounds": scenario.rounds,
             "open_ended": scenario.until is not None,
@@ -46,7 +48,7 @@ class View:
             "stages": stages,
             "colourings": list(self.colourings.ways),
             "colouring": self.colourings.most_telling,
-        } | population.geometry(self.run)
+        } | geometry(self.run)
 
     def frame(self, looking: Mapping[str, Any], anew: bool) -> dict[str, Any]:
         """`looking` says what the browser shows. Parts that seldom change are left out, unless it starts `anew`."""
@@ -57,13 +59,14 @@ class View:
             self._measures = [line["measure"] for chart in frame["charts"] for line in chart["lines"]]
         frame["history"] = run.history.columns(self._measures)
         if run.failure:
-            return frame
+            return frame | {"failure": run.failure, "figures": []}
+        frame["caveats"] = run.caveats()
         stage, node = looking.get("stage"), 0 if scenario.size == 1 else looking.get("selected")
         if stage == "population":
             ways = self.colourings.ways
             frame["codes"], frame["legend"] = ways.get(looking.get("colouring", ""), ways["rule"])()
-        if stage in ("population", "learner") and population.has_choices(run):
-            frame["choices"] = population.choices(run)
+        if stage in ("population", "learner") and choices.has_choices(run):
+            frame["choices"] = choices.tally(run)
         if stage in ("population", "learner") and isinstance(node, int) and 0 <= node < scenario.size:
             frame["learner"] = cards.learner(run, node)
         if stage == "signals" and isinstance(run.state.task, Signalling):

@@ -12,7 +12,7 @@ from humean.scenarios.overrides import overlap
 from humean.scenarios.sweeps.grid import SAMPLE
 from humean.scenarios.sweeps.result import SweepResult
 from humean.viz import measures as words
-from humean.viz.chart import Chart, shown_of
+from humean.viz.chart import Chart, sentences, shown_of
 from humean.viz.curves import MOST_LINES, SHARE_LIMITS
 from humean.viz.families import Section
 from humean.viz.palette import looks, rule_looks
@@ -34,9 +34,11 @@ class Charts:
         if len(self.shares) < 2 or not self._selects():
             self.measures = [name for name in self.measures if name not in self.shares or self._asked()]
             self.shares = []
-        self.rules = rule_looks(
-            dict.fromkeys([*result.info["rules"], *map(_rule, filter(_of_a_rule, result.measures))])
-        )
+        # At each point. Every replicate has a `success`, but not every other measure.
+        self.replicates: list[int] = result.summary("success")["n"].tolist() if result.measures else []
+        self.notes += self._undefined()
+        measured_rules = (_rule(name) for name in result.measures if _of_a_rule(name))
+        self.rules = rule_looks(dict.fromkeys([*result.info["rules"], *measured_rules]))
         gridded = [Dimension.add_to(self.summary, keys) for keys in result.axes if SAMPLE not in keys]
         self.sampled = [Dimension.add_to(self.summary, [key]) for key in result.axes[-1][1:] if SAMPLE in result.keys]
         varied = [each for each in gridded if len(each) > 1] or gridded[:1]
@@ -54,6 +56,12 @@ class Charts:
         self.notes += [f"No point has the measure {each}, so it is not drawn." for each in asked if not found[each]]
         return list(dict.fromkeys(itertools.chain(*found.values())))
 
+    def _undefined(self) -> Iterator[str]:
+        counts, total = self.summary.groupby("measure")["n"].sum(), sum(self.replicates)
+        for name in self.measures[:MOST_CHARTS]:
+            if missing := total - counts.get(name, 0):
+                yield f"{name} is undefined in {missing:,} of {total:,} replicates, which its means leave out."
+
     def _selects(self) -> bool:
         """Whether anything but the scenario decides who holds which rule."""
         settings, swept = self.result.settings, any(overlap(["selection"], key) for key in self.result.keys)
@@ -68,7 +76,8 @@ class Charts:
             found = {"Curves": self._curves()}
         else:
             y, faceted = self.gridded[1], len(self.gridded) > 2
-            lines = len(y) <= (MOST_LINES if not y.numeric else 3 if faceted else 4)
+            most_numbers = 3 if faceted else 4  # more of them read better as a heat map
+            lines = len(y) <= (most_numbers if y.numeric else MOST_LINES)
             found = {
                 "Which rule wins": self._winners(),
                 "Curves": self._bundles() if lines else iter(()),
@@ -112,7 +121,8 @@ class Charts:
             self.notes.append(shown_of(MOST_LINES, len(names), f"measures of {family}"))
             by_rule = all(map(_of_a_rule, names))
             lines = {_rule(name) if by_rule else name: self._of(name) for name in names[:MOST_LINES]}
-            colours, limits = self.rules if by_rule else looks(lines), SHARE_LIMITS if family in words.SHARES else None
+            colours = self.rules if by_rule else looks(lines)
+            limits = SHARE_LIMITS if _is_share(family) else None
             label = family if len(names) > 1 else names[0]
             yield curves(label, _meaning(names[0]), self.gridded[0], label, lines, colours, limits)
 
@@ -127,7 +137,7 @@ class Charts:
             for where, own in self._facets(rows, others):
                 lines = {name: own[own[y.column] == place] for place, name in enumerate(names)}
                 title, limits = f"{measure} by {y.key}{where}", SHARE_LIMITS if _is_share(measure) else shared
-                yield curves(title, f"{_meaning(measure)} {y.remark}".strip(), x, measure, lines, colours, limits)
+                yield curves(title, sentences(_meaning(measure), y.remark), x, measure, lines, colours, limits)
 
     def _heat_maps(self) -> Iterator[Chart]:
         x, y, *others = self.gridded
@@ -167,7 +177,7 @@ class Charts:
                 self.notes.append(f"{measure} has no Sobol indices: it is constant, or missing at some samples.")
             for labels, own in rows.groupby(["measure", *others], sort=False):
                 where = ", ".join(f"{key} = {text(value)}" for key, value in zip(others, labels[1:], strict=True))
-                yield samples.index_bars(measure + f" at {where}" * bool(where), own)
+                yield samples.index_bars(f"{measure} at {where}" if where else measure, own)
 
 
 def _of_a_rule(measure: str) -> bool:

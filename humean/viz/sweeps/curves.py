@@ -1,5 +1,6 @@
 """Means against one swept key, with their intervals."""
 
+import math
 from collections.abc import Mapping
 
 import pandas as pd
@@ -7,6 +8,7 @@ from matplotlib.axes import Axes
 
 from humean.viz import style
 from humean.viz.chart import Chart, sentences
+from humean.viz.curves import SHARE_LIMITS, all_or_nothing
 from humean.viz.palette import Look
 from humean.viz.sweeps.dimensions import Dimension
 from humean.viz.sweeps.frames import fit_labels
@@ -24,15 +26,14 @@ def curves(
     limits: tuple[float, float] | None = None,
 ) -> Chart:
     """Each line has the summary's rows for one measure."""
-    stride = -(-len(x) // MOST_VERTICES)
+    stride = math.ceil(len(x) / MOST_VERTICES)
 
     def draw(axes: Axes) -> None:
         for n, (name, rows) in enumerate(lines.items()):
             curve, look = rows.set_index(x.column).reindex(range(0, len(x), stride)), looks[name]
             places, colour = x.positions[::stride].astype(float), look.colour
             if x.numeric:
-                band = curve["low"], curve["high"]
-                axes.fill_between(places, *band, color=colour, alpha=0.2, linewidth=0)
+                axes.fill_between(places, curve["low"], curve["high"], color=colour, alpha=0.2, linewidth=0)
             else:
                 places += (n - (len(lines) - 1) / 2) * 0.4 / len(lines)
                 axes.vlines(places, curve["low"], curve["high"], color=colour, linewidth=1.5)
@@ -40,19 +41,20 @@ def curves(
                 places,
                 curve["mean"].to_numpy(),
                 color=colour,
-                linewidth=1.7 * x.numeric,
+                linewidth=1.7 if x.numeric else 0,
                 marker=look.marker,
-                markevery=-(-len(curve) // MOST_MARKERS) if x.numeric else 1,
+                markevery=math.ceil(len(curve) / MOST_MARKERS) if x.numeric else 1,
                 markersize=5.5,
-                markeredgecolor="white",
-                markeredgewidth=0.6,
+                **style.MARKER_RIM,
             )
         x.scale(axes.xaxis)
         if not x.numeric:
             axes.set_xlim(-0.5, len(x) - 0.5)
         if limits:
             axes.set_ylim(limits)
-        fit_labels(axes, style.clipped(x.key, 40) + " (log scale)" * x.logarithmic, y)
+        elif all(all_or_nothing(rows["mean"]) for rows in lines.values()):
+            axes.set_ylim(SHARE_LIMITS)
+        fit_labels(axes, x.label, y)
 
     intervals = any(rows["low"].notna().any() for rows in lines.values())
     marks = f"Means across replicates; {'bands' if x.numeric else 'bars'} are 95% intervals." if intervals else ""

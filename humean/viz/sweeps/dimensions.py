@@ -1,5 +1,6 @@
 """A sweep's axes as a chart shows them."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axis import Axis
-from matplotlib.ticker import FuncFormatter, NullLocator
 
 from humean.viz import style
 
@@ -27,13 +27,14 @@ class Dimension:
 
     @classmethod
     def add_to(cls, summary: pd.DataFrame, keys: Sequence[str]) -> "Dimension":
-        shown, column = summary[keys[0]], f"place of {keys[0]}"
-        if alone := len(keys) == 1 or shown.nunique() == len(summary[list(keys)].drop_duplicates()):
-            numeric = shown.dtype.kind in "if"
-        else:
-            shown, numeric = summary[list(keys)].map(text).agg(", ".join, axis=1), False
+        """Keys that move together are shown by the first, unless it takes them all to tell the points apart."""
+        key, *companions = keys
+        shown = summary[key]
+        if companions and shown.nunique() < len(summary[list(keys)].drop_duplicates()):
+            key, companions = ", ".join(keys), []
+            shown = summary[list(keys)].map(text).agg(", ".join, axis=1)
+        numeric, column = shown.dtype.kind in "if", f"place of {keys[0]}"
         summary[column], values = pd.factorize(shown, sort=numeric)
-        key, companions = (keys[0], list(keys[1:])) if alone else (", ".join(keys), [])
         return cls(key, companions, values.tolist(), numeric, column)
 
     def __len__(self) -> int:
@@ -52,6 +53,11 @@ class Dimension:
         return np.array(self.values, float) if self.numeric else np.arange(len(self))
 
     @property
+    def label(self) -> str:
+        """For an axis set by `scale`."""
+        return style.clipped(self.key, 40) + (" (log scale)" if self.logarithmic else "")
+
+    @property
     def remark(self) -> str:
         return f"{', '.join(self.companions)} moves with {self.key}." if self.companions else ""
 
@@ -64,10 +70,9 @@ class Dimension:
             self.name_cells(axis)
         elif self.logarithmic:
             axis.axes.set_xscale("log")
-            axis.set_major_formatter(FuncFormatter(style.tick_text))
-            axis.set_minor_locator(NullLocator())
+            style.log_ticks(axis)
             if self.values[-1] < 100 * self.values[0]:
-                shown = self.values[:: -(-len(self) // 8)]
+                shown = self.values[:: math.ceil(len(self) / 8)]
                 axis.set_ticks(shown, [text(value, 3) for value in shown])
         else:
             style.ticks(axis, whole=all(type(value) is int for value in self.values))
@@ -76,10 +81,10 @@ class Dimension:
         """For marks at 0, 1, 2 and so on, with `room` for so many characters."""
         names = [text(value, 3) for value in self.values]
         names = names if len(set(names)) == len(names) else [text(value) for value in self.values]
-        most = 12 if upright else max(2, room // (1 + max(map(len, names)))) if self.numeric else 8
-        places = range(0, len(self), -(-len(self) // most))
-        width = 24 if upright else max(room // len(places) - 1, 8 * self.numeric)
-        lines = 1 if upright or self.numeric else 3
+        fitting = max(2, room // (1 + max(map(len, names)))) if self.numeric else 8
+        places = range(0, len(self), math.ceil(len(self) / (12 if upright else fitting)))
+        share = room // len(places) - 1
+        width, lines = (24, 1) if upright else (max(share, 8), 1) if self.numeric else (share, 3)
         labels = ["\n".join(style.wrapped(names[place], width, lines)) for place in places]
         axis.set_ticks(list(places), labels, **style.literal())
 

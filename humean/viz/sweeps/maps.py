@@ -10,11 +10,13 @@ from matplotlib.colors import to_rgb
 
 from humean.viz import style
 from humean.viz.chart import Chart, sentences
-from humean.viz.palette import FAINT, INK, MUTED, Look
+from humean.viz.palette import FAINT, INK, Look
 from humean.viz.sweeps.dimensions import LABEL_CHARACTERS, Dimension
 from humean.viz.sweeps.frames import CHARACTER, fit_labels, overhang
 
 MOST_NUMBERED = 8, 10  # columns and rows of cells that have room for their numbers
+MOST_OUTLINED = 30  # cells along a side
+NO_RESULT, TIE = -2, -1  # in place of a rival's number; they index the last two colours
 
 
 def heat_map(
@@ -25,10 +27,7 @@ def heat_map(
 
     def draw(axes: Axes) -> None:
         mesh = _mesh(axes, x, y, np.ma.masked_invalid(means), 0.5, cmap="viridis", vmin=low, vmax=high)
-        bar = axes.figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.04, 1)))
-        bar.outline.set_visible(False)
-        bar.ax.tick_params(length=0, labelcolor=MUTED, labelsize=style.FONT_SIZE - 1.5)
-        style.ticks(bar.ax.yaxis)
+        style.colour_scale(axes, mesh)
         if len(x) <= MOST_NUMBERED[0] and len(y) <= MOST_NUMBERED[1]:
             for row, column in np.argwhere(~np.isnan(means)):
                 mean = means[row, column]
@@ -41,7 +40,7 @@ def heat_map(
 
 
 def winners(rivals: Mapping[str, pd.DataFrame], x: Dimension, y: Dimension | None) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell: which rival has the highest mean (-1 for a tie, -2 for no data), and whether that is clear."""
+    """For each cell: which rival has the highest mean (or TIE, or NO_RESULT), and whether that is clear."""
     mean, low, high = (
         np.array([_cells(rows, x, y, column) for rows in rivals.values()]) for column in ("mean", "low", "high")
     )
@@ -50,7 +49,8 @@ def winners(rivals: Mapping[str, pd.DataFrame], x: Dimension, y: Dimension | Non
     is_best = np.arange(len(rivals))[:, None, None] == best
     clear = ((high < np.take_along_axis(low, best[None], 0)) | is_best | np.isnan(mean)).all(axis=0)
     tied = np.isclose(ranked, ranked.max(axis=0), rtol=1e-12, atol=0).sum(axis=0) > 1
-    return np.where((~np.isnan(mean)).sum(axis=0) < 2, -2, np.where(tied, -1, best)), clear & ~tied
+    contested = (~np.isnan(mean)).sum(axis=0) >= 2
+    return np.select([~contested, tied], [NO_RESULT, TIE], best), clear & ~tied
 
 
 def phase_diagram(
@@ -66,14 +66,14 @@ def phase_diagram(
     def draw(axes: Axes) -> None:
         colours = np.array([*(to_rgb(looks[name].colour) for name in rivals), to_rgb("white"), to_rgb(FAINT)])[best]
         _mesh(axes, x, y, np.where(clear[..., None], colours, 0.3 * colours + 0.7), 0)
-        if max(best.shape) <= 30:  # shapes tell the rules apart in grey print
+        if max(best.shape) <= MOST_OUTLINED:  # shapes tell the rules apart in grey print
             for n, name in enumerate(rivals):
                 row, column = np.nonzero((best == n) & clear)
                 size = min(5, 80 / max(best.shape))
                 axes.plot(column, row, looks[name].marker, color="white", markersize=size, markeredgewidth=0)
 
     pale = "A cell is pale unless the leader's 95% interval lies above all the others'."
-    others = ["Grey is a tie." * bool((best == -1).any()), "White cells have no result." * bool((best == -2).any())]
+    others = ["Grey is a tie." if TIE in best else "", "White cells have no result." if NO_RESULT in best else ""]
     remarks = [each.remark for each in (x, y) if each]
     return Chart(title, sentences(caption, pale, *others, *remarks), draw, {name: looks[name] for name in rivals})
 
@@ -90,9 +90,9 @@ def _mesh(axes: Axes, x: Dimension, y: Dimension | None, cells: np.ndarray, righ
         np.arange(columns + 1) - 0.5,
         np.arange(rows + 1) - 0.5,
         cells,
-        edgecolors="white" if max(rows, columns) <= 30 else "none",
+        edgecolors="white" if max(rows, columns) <= MOST_OUTLINED else "none",
         linewidth=0.5,
-        rasterized=max(rows, columns) > 30,
+        rasterized=max(rows, columns) > MOST_OUTLINED,
         **colouring,
     )
     axes.grid(False)

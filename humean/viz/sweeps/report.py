@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from humean.scenarios.sweeps.grid import SAMPLE, describe
 from humean.scenarios.sweeps.result import SweepResult
 from humean.viz.figures import MOST_CHARTS, arranged
-from humean.viz.page import fill
-from humean.viz.report import provenance
+from humean.viz.page import fill, provenance
 from humean.viz.sweeps.choosing import Charts
 
 MOST_FAILURES = 20
@@ -19,7 +18,7 @@ MOST_CHARACTERS = 20_000  # of the scenario
 def render(result: SweepResult) -> str:
     charts, failures = Charts(result), result.failures
     sections = charts.sections()
-    fewest, most = (int(each) for each in charts.summary["n"].agg(["min", "max"]).fillna(0))
+    fewest, most = min(charts.replicates, default=0), max(charts.replicates, default=0)
     return fill(
         "sweep.html",
         title=result.title or "Untitled sweep",
@@ -30,7 +29,7 @@ def render(result: SweepResult) -> str:
             "replicates of each": f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}",
             "seed": str(result.settings["seed"]),
         },
-        notes=[*result.notes, *charts.notes, *["One replicate gives no intervals."] * (most == 1)],
+        notes=[*result.notes, *charts.notes, *(["One replicate gives no intervals."] if most == 1 else [])],
         sections=sections,
         failed=len(failures),
         failures=[(row.pop("error"), describe(row)) for row in failures.head(MOST_FAILURES).to_dict("records")],  # type: ignore[arg-type]

@@ -21,7 +21,7 @@ def scatter(title: str, caption: str, x: Dimension, y: str, rows: pd.DataFrame) 
         places = x.positions[shown[x.column]]
         axes.plot(places, shown["mean"], "o", color=INK, alpha=0.45, markersize=3.5, markeredgewidth=0)
         x.scale(axes.xaxis)
-        fit_labels(axes, style.clipped(x.key, 40) + " (log scale)" * x.logarithmic, y)
+        fit_labels(axes, x.label, y)
 
     dots = "Each dot is one sample's mean across replicates; the other sampled keys vary too."
     return Chart(title, sentences(caption, dots, shown_of(MOST_DOTS, len(rows), "samples")), draw)

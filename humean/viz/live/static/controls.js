@@ -5,7 +5,8 @@ import { capital, h, keep, select, swatch } from "./dom.js";
 const AT_ONCE = "Acts at once, from the next round";
 const RESTARTS = "Restarts the run";
 const badge = (live) => h(live ? "i.live" : "i.restarts", { title: live ? AT_ONCE : RESTARTS }, live ? "" : "↺");
-const VALUES = ["value", "items", "min", "max", "step"];
+const VALUES = ["value", "min", "max", "step"];
+const structure = (key, value) => (key === "items" ? value.length : VALUES.includes(key) ? null : value);
 
 export class Controls {
   known = new Map(); // by path: how to show a control's value
@@ -23,7 +24,7 @@ export class Controls {
   }
 
   set({ sections, seed }) {
-    const shape = JSON.stringify(sections, (key, value) => (VALUES.includes(key) ? value.length && key === "items" && value.length : value));
+    const shape = JSON.stringify(sections, structure);
     const focused = this.element.contains(document.activeElement) && document.activeElement.name;
     keep(this.sections, shape, () => sections.map((section) => this.section(section)));
     const jump = (n) => this.element.scrollTo({ top: n && this.sections.children[n].offsetTop - this.index.offsetHeight, behavior: "smooth" });
@@ -102,7 +103,10 @@ function textBox(properties, send) {
   const main = h("input", { ...properties, placeholder: "default", spellcheck: false, autocomplete: "off" });
   main.oninput = () => (main.editing = true);
   main.onblur = () => (main.editing = false);
-  main.onchange = () => [(main.editing = false), send(main.value)];
+  main.onchange = () => {
+    main.editing = false;
+    send(main.value);
+  };
   const show = ({ value }, refused) => {
     main.setAttribute("aria-invalid", refused);
     if (!refused) main.value = value;
@@ -122,7 +126,10 @@ function sliders(control, properties, send, read, written) {
   const ranges = held.map((_, n) => h("input", {
     type: "range",
     "aria-label": `${properties.name} slider${held.length > 1 ? ` ${n}` : ""}`,
-    oninput: ({ target }) => [(target.moved = true), (box.main.value = text())],
+    oninput: ({ target }) => {
+      target.moved = true;
+      box.main.value = text();
+    },
     onchange: () => send(text()),
   }));
   const show = (given, refused) => {

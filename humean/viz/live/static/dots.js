@@ -1,7 +1,9 @@
 // Colours any number of learners in a time that depends only on the canvas: each pixel remembers whose it is.
 
+import { GRID } from "./dom.js";
+
 const packedColour = (hex) => parseInt(hex.slice(5, 7) + hex.slice(3, 5) + hex.slice(1, 3), 16);
-const FADED = packedColour("#e6e9ec");
+const FADED = packedColour(GRID);
 
 export class Dots {
   constructor(canvas) {

@@ -148,7 +148,10 @@ export class Field {
     Object.assign(pen, { strokeStyle: INK, globalAlpha: 1, lineWidth: 1.2 });
     for (const other of learner?.linked.subarray(0, MOST_NEIGHBOURS_MARKED) ?? []) {
       disc(pen, xs[other], ys[other], radius + 1);
-      if (!this.scene.tiled) [pen.moveTo(xs[other], ys[other]), pen.lineTo(xs[learner.node], ys[learner.node])];
+      if (!this.scene.tiled) {
+        pen.moveTo(xs[other], ys[other]);
+        pen.lineTo(xs[learner.node], ys[learner.node]);
+      }
       pen.stroke();
     }
     for (const [strokeStyle, lineWidth] of learner ? [["#fff", 6], [INK, 3]] : []) {

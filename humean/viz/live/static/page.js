@@ -2,7 +2,7 @@
 
 import { Charts } from "./charts.js";
 import { Controls } from "./controls.js";
-import { capital, h, write } from "./dom.js";
+import { capital, h, keep, write } from "./dom.js";
 import { Files } from "./files.js";
 import { Gallery } from "./gallery.js";
 import { Inspector } from "./inspector.js";
@@ -28,12 +28,14 @@ export class Page {
     [this.stage, this.charts, this.files] = [new Stage(this), new Charts(() => this.repaint()), new Files(this)];
     this.inspector = new Inspector((node) => this.picked(node));
     this.gallery = new Gallery((name) => this.line.ask("open", [name], "open"));
-    [this.title, this.words, this.message] = [h("h1"), h(".words"), h(".message", { role: "status", hidden: true })];
+    [this.title, this.words, this.notes] = [h("h1"), h(".words"), h(".notes")];
+    this.failure = h("p.failure", { role: "alert" });
+    this.message = h(".message", { role: "status", hidden: true });
     this.wait = h(".wait", { role: "status", hidden: true }, h("i"), h("div", {}, h("b"), h("p")));
     this.switch = h("button", { onclick: () => this.browse(this.gallery.element.hidden) });
     this.bench = h(".bench", {},
       this.controls.element,
-      h("main", {}, this.words, this.transport.element, this.stage.element),
+      h("main", {}, this.words, this.notes, this.transport.element, this.failure, this.stage.element),
       h("aside.readings", {}, this.inspector.element, this.charts.element),
     );
     this.element = h(`.page${this.whole ? ".whole" : ""}`, { tabIndex: -1, onkeydown: (event) => this.key(event), "data-lm-suppress-shortcuts": true },
@@ -104,12 +106,23 @@ export class Page {
 
   received(reply, request) {
     if (reply.lost) return void this.greet();
-    if (reply.form) this.controls.set(reply.form);
+    if (reply.form) this.setForm(reply.form);
     if (reply.scene) this.setScene(reply.scene, request);
     if (reply.frame) this.setFrame(reply.frame);
     if (reply.notice) this.tell(reply.notice, false);
     if (reply.error && !SHOW_OWN_ERRORS.includes(request.action)) this.tell(reply.error.text, true);
     if (reply.error && request.action === "play") this.transport.set(false);
+  }
+
+  setForm(form) {
+    this.controls.set(form);
+    this.form = form;
+    this.setNotes([]);
+  }
+
+  setNotes(caveats) {
+    const notes = [...this.form.notes, ...caveats];
+    keep(this.notes, notes, () => notes.map((note) => h("p", {}, note)));
   }
 
   setScene(scene, { action, args }) {
@@ -124,22 +137,24 @@ export class Page {
     Object.assign(this, { scene, frame: null });
     this.setWords(scene);
     this.stage.setScene(scene, another);
-    this.bench.dataset.still = scene.stages[0] === "figures" && scene.rounds === 1;
-    this.browse(false);
-    if (another) this.element.focus({ preventScroll: true });
-    if (another) this.controls.element.scrollTop = this.charts.element.scrollTop = this.stage.figures.scrollTop = 0;
     // A design that is over in one round has nothing to watch, so its figures follow the settings.
-    if (this.bench.dataset.still === "true") this.line.ask("play", [1]);
+    const still = scene.stages[0] === "figures" && scene.rounds === 1;
+    this.bench.dataset.still = still;
+    this.browse(false);
+    if (another) {
+      this.element.focus({ preventScroll: true });
+      for (const part of [this.controls.element, this.charts.element, this.stage.figures]) part.scrollTop = 0;
+    }
+    if (still) this.line.ask("play", [1]);
     else this.look("redraw");
   }
 
-  setWords({ words, notes, one_of_many }) {
+  setWords({ words, one_of_many }) {
     write(this.title, (this.title.title = words.title || "Untitled scenario"));
     if (this.whole) document.title = `${this.title.title} · humean`;
     this.words.replaceChildren(...[
       words.question && h("p.question", {}, words.question),
       words.look_for && h("p", {}, h("b", {}, "Look for "), words.look_for, one_of_many && h("small", {}, ONE_OF_MANY)),
-      ...notes.map((note) => h("p.note", {}, note)),
     ].filter(Boolean));
   }
 
@@ -151,6 +166,8 @@ export class Page {
   setFrame(frame) {
     this.frame = frame;
     this.undrawn++;
+    this.setNotes(frame.caveats ?? []);
+    write(this.failure, frame.failure ? `Stopped: ${frame.failure}` : "");
     if (frame.charts) {
       const large = (chart) => chart.featured && this.stage.shown === "curve";
       this.charts.set(frame, (chart) => !large(chart));
@@ -163,7 +180,8 @@ export class Page {
 
   tell(text, bad) {
     write(this.message, bad ? text : `${capital(text)}.`);
-    Object.assign(this.message, { hidden: false }).dataset.bad = bad;
+    this.message.hidden = false;
+    this.message.dataset.bad = bad;
     clearTimeout(this.fading);
     this.fading = setTimeout(() => (this.message.hidden = true), bad ? 15000 : 2000 + 40 * text.length);
   }
@@ -182,7 +200,8 @@ export class Page {
       this.charts.draw(this.frame);
       this.element.dataset.round = this.frame.round;
     }
-    const busy = String(!idle && !(this.transport.playing && current?.action === "play" && !this.line.waiting.length));
+    const onlyPlaying = this.transport.playing && current?.action === "play" && !this.line.waiting.length;
+    const busy = String(!idle && !onlyPlaying);
     if (this.element.ariaBusy !== busy) this.element.ariaBusy = busy;
   }
 

@@ -31,10 +31,15 @@ export class Stage {
     this.show(same ? this.shown : scene.stages[0]);
   }
 
+  turnTo(name) {
+    this.show(name);
+    this.page.look("redraw");
+  }
+
   show(shown) {
     this.shown = shown;
     this.tabs.replaceChildren(...this.scene.stages.map((name) =>
-      h("button", { "aria-pressed": name === shown, onclick: () => [this.show(name), this.page.look("redraw")] }, NAMES[name]),
+      h("button", { "aria-pressed": name === shown, onclick: () => this.turnTo(name) }, NAMES[name]),
     ));
     this.field.element.hidden = this.legend.hidden = this.tools.hidden = shown !== "population";
     this.cards.hidden = !["learner", "signals"].includes(shown);

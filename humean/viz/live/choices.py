@@ -1,0 +1,42 @@
+"""Which action, or oracle, each learner turned to last."""
+
+from typing import Any
+
+import numpy as np
+
+from humean.model.tasks.boxes import Boxes
+from humean.model.tasks.oracles import Oracles
+from humean.viz.live.run import Run
+
+MOST_ACTIONS_SHOWN = 16
+
+
+def has_choices(run: Run) -> bool:
+    """Not among boxes, whose numbers mean something else to each learner."""
+    task = run.state.task
+    return (
+        not isinstance(task, Boxes)
+        and len(run.model.states) == 1
+        and task.counts_choices
+        and 1 < task.seats()[0].actions <= MOST_ACTIONS_SHOWN
+    )
+
+
+def last_actions(run: Run) -> np.ndarray:
+    return run.state.task_memory("action").ravel().astype(np.uint8)
+
+
+def tally(run: Run) -> dict[str, Any]:
+    """Each oracle or action, with the shares of learners, by the rule they now hold, that turned to it last."""
+    state, task, actions = run.state, run.state.task, last_actions(run)
+    names, rules = task.action_names(), len(state.rule_names)
+    counts = np.bincount(actions.astype(int) * rules + state.rules[0], minlength=len(names) * rules)
+    shares = counts.reshape(-1, rules) / state.size if run.round else np.zeros((len(names), rules))
+    title = "Who consulted whom last" if isinstance(task, Oracles) else "Who did what last"
+    if state.size == 1 and run.round:
+        title, shares = "The last round’s plays", np.outer(state.choices[0] / task.plays, shares.sum(axis=0))
+    rows = [{"name": name, "shares": row} for name, row in zip(names, shares.tolist(), strict=True)]
+    if isinstance(task, Oracles):
+        chances = task.expected_chances(state.task_memory("consulted")[0]).T.tolist()
+        rows = [row | {"reliability": each} for row, each in zip(rows, chances, strict=True)]
+    return {"title": title, "rows": rows, "actions": actions if run.round else None}
