@@ -15,19 +15,24 @@ from humean.model.networks.listing import Listing, amount
 def read_adjacency_list(table: Table, header: bool | None) -> Listing:
     """Every node heads exactly one row, which tells this layout from the others."""
     start = table.opening()[0][0] if header else 0
-    edges, own_lines = NamedEdges(), dict[str, int]()
+    edges, own_lines, linked = NamedEdges(), dict[str, int](), set[str]()
     for number, cells in table.rows(start):
         node = filled(cells)[0]
         if (earlier := own_lines.setdefault(node, number)) != number:
             raise line_error(number, cells, f"begins as line {earlier} does, but an adjacency list has one row a node")
         for neighbour in filled(cells):  # itself too, so that an isolated node is kept
             edges.add(number, node, neighbour)
+        linked.update(cells if len(filled(cells)) > 1 else ())
     for name, line in edges.first_lines.items():
         if name not in own_lines:
             cause = "which has no row of its own; add one, or set header = true if this line is a header"
             raise InputError(f"line {line} names {name!r:.80}, {cause}")
-    if not own_lines:
+    if not linked:
         raise InputError("the file has no edges")
+    usual = set("".join(linked))
+    for name, line in own_lines.items():
+        if set(re.findall(r"\W", name)) - usual:
+            raise line_error(line, [name], "may be a title or an isolated node; start it with '# ', or name it twice")
     return edges.listing(None, {})
 
 
@@ -40,9 +45,9 @@ def _is_zero(cell: str) -> bool:
     return cell in ("", "0") or amount(cell) == 0
 
 
-def _without_r_changes(name: str) -> str:
+def _same_node(row: str, column: str) -> bool:
     """R heads the column of node 1 with V1 or X1, and writes a dot for a space."""
-    return re.sub(r"^[VX](?=\d)|\W", "", name)
+    return len({re.sub(r"^[VX](?=\d)|\W", "", name).casefold() for name in (row, column)}) == 1
 
 
 class Matrix:
@@ -81,8 +86,12 @@ class Matrix:
     def _names(self) -> list[str]:
         above = self.first[: _width(self.first)][-self.size :] if self.has_header else []
         beside = [cells[0] for (_, cells), _ in self._rows()] if self.has_row_names else []
-        if above and beside and list(map(_without_r_changes, above)) != list(map(_without_r_changes, beside)):
-            raise InputError("the rows and columns of a matrix must name the same nodes, in the same order")
+        for row, column in zip(beside, above, strict=False):
+            if not _same_node(row, column):
+                raise InputError(
+                    "the rows and columns of a matrix must name the same nodes, in the same order "
+                    f"(got the row {row!r:.60} for the column {column!r:.60})"
+                )
         names = beside or above or [str(node) for node in range(self.size)]
         if len(set(filled(names))) < self.size:
             raise InputError("each row and column of a matrix needs a name of its own; with no names, write every 0")

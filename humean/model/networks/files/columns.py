@@ -11,6 +11,7 @@ END_COLUMNS = [
 ]  # fmt: skip
 R_HEADERS = [["V1", "V2"], ["X1", "X2"]]
 NAME_THE_ENDS = "add a header that names source and target"
+OR_MATRIX = "a matrix must be square, with no title or totals"
 OR_ADJACENCY_LIST = 'if each row is a node and its neighbours, set layout = "adjacency-list"'
 
 
@@ -64,7 +65,8 @@ def unheaded_columns(table: Table) -> tuple[list[str], tuple[int, int]]:
     opening = table.opening()
     for number, cells in opening:
         if len(extra := filled(cells)[2:]) > 1 or (extra and not re.match(r"\W?\.?\d", extra[0])):
-            raise line_error(number, cells, f"is not an edge; if it is, {NAME_THE_ENDS}; {OR_ADJACENCY_LIST}")
+            cause = f"is not an edge; if it is, {NAME_THE_ENDS}; {OR_ADJACENCY_LIST}; {OR_MATRIX}"
+            raise line_error(number, cells, cause)
     number, cells = opening[0]
     last_varies = len({row[-1] for _, row in opening}) > 1
     if len(filled(cells)) == 3 and _counts_rows(opening) and (last_varies or table.starts_quoted(number)):
@@ -84,5 +86,5 @@ def headed_columns(table: Table, header: Row) -> tuple[list[str], tuple[int, int
     named = [column for column, name in enumerate(names) if name]
     if len(named) < 2 or any("weight" not in names[column].lower() for column in named[2:]):
         cause = "should be an edge list's header; name two of its columns source and target"
-        raise line_error(number, header[1], f"{cause} (a table of nodes is no network, and a matrix must be square)")
+        raise line_error(number, header[1], f"{cause} (a table of nodes is no network, and {OR_MATRIX})")
     return names, (named[0], named[1])

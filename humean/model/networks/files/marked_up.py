@@ -41,7 +41,7 @@ def _gml(text: str) -> "nx.Graph[Any]":
     # networkx refuses Gephi's unquoted name, and a repeated edge unless the file announces it.
     text = re.sub(r"\bgraph\s*\[(\s*Creator Gephi)?", "graph [ multigraph 1 ", text, count=1)
     graph: nx.Graph[Any] = nx.parse_gml(text, label="id")
-    if any(own not in (None, graph.is_directed()) for *_, own in graph.edges(data="directed")):
+    if set(nx.get_edge_attributes(graph, "directed").values()) - {graph.is_directed()}:
         raise InputError(MIXED)
     return graph
 
