@@ -27,10 +27,11 @@ def test_a_run_that_diverges_is_stopped(task):
         finished(1, task=task, rules={"calm": "td", "cell": SWELLS}, population={"size": 2})
 
 
-def test_microstimuli_that_diverge_are_stopped():
+@pytest.mark.parametrize("trials", [2, 2000], ids=["large", "overflowing"])
+def test_microstimuli_that_diverge_are_stopped(trials):
     rule = {"kind": "td", "representation": "microstimuli", "rate": 1, "width": 1, "decay": 0.5}
-    with uncompiled(), pytest.raises(InputError, match="learning diverged"):
-        finished(1, task=design("2AB+") | {"delay": 2}, rules={"cell": rule})
+    with pytest.raises(InputError, match="learning diverged"):
+        finished(1, task=design(f"{trials}AB+"), rules={"cell": rule})
 
 
 def test_large_errors_with_a_reason_are_not_divergence():

@@ -57,9 +57,8 @@ def tables(task: Conditioning, state: "Snapshot") -> dict[str, pd.DataFrame]:
     """`trials` has a row for each subject, trial and cue; `traces`, for each subject, trial and step."""
     trials, traces, witnesses = [], [], state.witnesses()
     for number, name in enumerate(state.rule_names):
-        if not (
-            learners := [learner for learner, option in witnesses.items() if state.rule_of_option[option] == number]
-        ):
+        learners = [learner for learner, option in witnesses.items() if state.rule_of_option[option] == number]
+        if not learners:
             continue
         timed = state.seated(witnesses[learners[0]])[0].rule.timed  # type: ignore[attr-defined]
         steps = task.length if timed else 0
@@ -83,15 +82,16 @@ def _strides(task: Conditioning, room: int) -> list[int]:
     """For training trials and for probes. Each shares no factor with the length of a block, so every type is seen."""
     training, probes = (task.plays * task.design.count(probes) for probes in (False, True))
     for_probes = min(probes, max(room // 2, room - training))
-    blocks = math.lcm(
-        *(
-            sum(trial.count for trial in phase.trials if trial.probe == probe) // phase.blocks or 1
-            for phase in task.design.phases
-            for probe in (False, True)
-        )
-    )
-    least = (-(-count // max(1, space)) or 1 for count, space in ((training, room - for_probes), (probes, for_probes)))
-    return [next(n for n in itertools.count(start) if math.gcd(n, blocks) == 1) for start in least]
+    cycle = 1
+    for phase, probe in itertools.product(task.design.phases, (False, True)):
+        in_block = sum(trial.count for trial in phase.trials if trial.probe == probe) // phase.blocks
+        cycle = math.lcm(cycle, in_block or 1)
+
+    def stride(count: int, space: int) -> int:
+        least = math.ceil(count / max(1, space)) or 1
+        return next(n for n in itertools.count(least) if math.gcd(n, cycle) == 1)
+
+    return [stride(training, room - for_probes), stride(probes, for_probes)]
 
 
 def _heads(task: Conditioning, records: np.ndarray) -> pd.DataFrame:

@@ -76,7 +76,7 @@ class Conditioning(Task):
                 self.diverged = subject.badge
         self.played_by = seats[0].badge
         payoff = 0.0 - squares / self.scored_trials
-        return self.worst if -math.inf < payoff < self.worst else payoff
+        return self.worst if self.diverged or -math.inf < payoff < self.worst else payoff
 
     def run_block(self, subject: Any, phase: int) -> float:
         first, total, squares = self.first_trials[phase], 0, 0.0
@@ -96,7 +96,8 @@ class Conditioning(Task):
         learning, prediction = not self.probes[trial], 0.0
         for step in range(-LEAD, self.span) if subject.timed else range(1):
             for cue in range(self.cue_count if step >= 0 else 0):
-                if self.onsets[trial, cue] == step if subject.timed else self.onsets[trial, cue] >= 0:
+                onset = self.onsets[trial, cue]
+                if onset == step or (onset > 0 and not subject.timed):  # an untimed rule has one step for all
                     subject.sense(cue)
             due = step == self.dues[trial] or not subject.timed
             if due:
