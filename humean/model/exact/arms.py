@@ -39,14 +39,6 @@ class Arms:
         return sum((math.comb(tosses, k) * heads**k * (1 - heads) ** (tosses - k) for k in wins), np.zeros(len(heads)))
 
 
-def oracle_chances(task: Oracles, reliability: np.ndarray) -> np.ndarray:
-    """The chance of a right answer by topic and oracle, over all questions and whoever really answers."""
-    chances = reliability.copy()
-    for copy in task.copies:
-        chances[:, copy.oracle] += copy.probability * (reliability[:, copy.source] - reliability[:, copy.oracle])
-    return chances * (1 - (task.difficulty or 0) / 2)
-
-
 def arms_of(task: Task) -> Arms:
     require_known(task, "a task")
     if isinstance(task, FixedBox | RandomBox):
@@ -54,7 +46,7 @@ def arms_of(task: Task) -> Arms:
         return Arms(np.array([special] + [(1 - special) / (task.boxes - 1)] * (task.boxes - 1)), rotated=True)
     if isinstance(task, MontyHall):
         return Arms(np.array([1, (task.doors - 1) / (task.doors - 2)]) / task.doors)
-    if isinstance(task, Bandit) and task.payout in ("bernoulli", "coins", "normal", "exact"):
+    if isinstance(task, Bandit):
         payout = "exact" if task.payout == "normal" and task.sd == 0 else task.payout
         return Arms(np.array(task.means), payout, task.sd)
     if isinstance(task, Oracles):
@@ -62,5 +54,5 @@ def arms_of(task: Task) -> Arms:
             raise NoMethod("the oracles improve as they are consulted")
         if (task.king, task.topics) != ("blind", "random"):
             raise NoMethod("with several topics there is a method only for a blind king and topics that come at random")
-        return Arms(oracle_chances(task, np.array(task.reliability)).mean(axis=0))
+        return Arms(task.expected_chances().mean(axis=0))
     raise NoMethod(f"there is no method for learning in a task of kind {task.kind!r}")

@@ -43,11 +43,9 @@ def known_scores(setup: Setup, selection: Spreading) -> Scores | None:
 
 
 def group_scores(scores: Scores | None, states: States) -> np.ndarray:
-    return (
-        np.zeros(states.type.shape)
-        if scores is None
-        else scores.payoffs(states, states.type) - scores.costs[states.type]
-    )
+    if scores is None:
+        return np.zeros(states.type.shape)
+    return scores.payoffs(states) - scores.costs[states.type]
 
 
 def _start(setup: Setup, states: States, blocks: np.ndarray, budget: Budget) -> np.ndarray:
@@ -67,7 +65,7 @@ def _in_play(setup: Setup, scores: Scores | None, states: States, shares: np.nda
     """By state, what a round played in it adds to the measures."""
     values = {f"use.{name}": shares[:, rule] for rule, name in enumerate(setup.rules)}
     if scores is not None:
-        values["success"] = (scores.payoffs(states, states.type) * states.count).sum(axis=1) / setup.size
+        values["success"] = (scores.payoffs(states) * states.count).sum(axis=1) / setup.size
         if scores.costs.any():
             values["net_success"] = values["success"] - shares @ scores.costs
         values |= {f"choice.{action}": shares @ (scores.actions == action) for action in range(len(scores.table))}
@@ -94,13 +92,12 @@ def by_chain(setup: Setup, selection: Spreading, budget: Budget) -> Theory:
         if selection.schedule == "random"
         else AtOnce(selection, states, earned, budget)
     )
-    rules = np.eye(len(setup.rules))
     shares = states.holders.sum(axis=1) / setup.size
-    ends = (states.holders.sum(axis=1)[:, : len(rules) if setup.until else 0] == setup.size).argmax(axis=0)
+    ends = (shares == 1).argmax(axis=0) if setup.until else np.empty(0, int)  # the state of each rule's fixation
     walk = Walk(round_, ends, _squares(setup, selection, states, round_, budget), states.name, budget)
     start = np.append(_start(setup, states, blocks, budget), np.zeros(len(ends)))
     in_play = {} if setup.until else _in_play(setup, scores, states, shares)
-    theory = _followed(setup, walk, start, np.vstack([shares, rules[: len(ends)]]), in_play)
+    theory = _followed(setup, walk, start, np.vstack([shares, shares[ends]]), in_play)
     blind = "" if scores_matter(setup) else " Scores make no difference under this selection."
     digits = ", to about nine decimal places" if walk.matrix is None else ""
     theory.statements.insert(0, f"Worked out from {states.name} over who holds which rule{digits}.{blind}")

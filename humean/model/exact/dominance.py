@@ -7,7 +7,7 @@ import numpy as np
 
 from humean.agents.rule import Rule
 from humean.agents.rules import Urn
-from humean.model.exact.arms import arms_of, oracle_chances
+from humean.model.exact.arms import arms_of
 from humean.model.exact.findings import Budget, NoMethod
 from humean.model.exact.learners import course, habit, require_simple
 from humean.model.exact.scope import require_known
@@ -27,9 +27,13 @@ def dominant(least: np.ndarray, most: np.ndarray) -> tuple[int, float] | None:
     return best, float(np.divide(own, rival, out=np.full(len(own), math.inf), where=rival > 0).min())
 
 
+def _every(gamma: float) -> str:
+    return "every γ" if gamma == math.inf else f"every γ below {gamma:.6g}"
+
+
 def _claim(what: str, gamma: float) -> str:
-    bound = "every γ" if gamma == math.inf else f"every γ below {gamma:.6g}"
-    return f"{what} γ-dominates, for {bound}: it is always expected to pay more than γ times as much as any other."
+    meaning = "it is always expected to pay more than γ times as much as any other"
+    return f"{what} γ-dominates, for {_every(gamma)}: {meaning}."
 
 
 def _covered(rule: Rule) -> bool:
@@ -51,13 +55,20 @@ def _expected_payoffs(task: Task) -> tuple[np.ndarray, np.ndarray, Sequence[str]
     if isinstance(task, Oracles):
         first = np.array(task.reliability)
         last = first if task.potential is None else np.array(task.potential)
-        least, most = (oracle_chances(task, bound(first, last)) for bound in (np.minimum, np.maximum))
+        least, most = (task.chances_given(bound(first, last)) for bound in (np.minimum, np.maximum))
         if (task.king, task.topics) == ("blind", "random"):
             least, most = least.mean(axis=0, keepdims=True), most.mean(axis=0, keepdims=True)
         return least, most, task.action_names()
     arms = arms_of(task)
     names = ["the special box"] + ["another box"] * (len(arms.means) - 1) if arms.rotated else task.action_names()
     return arms.means[None], arms.means[None], names
+
+
+def _by_topic(least: np.ndarray, most: np.ndarray, names: Sequence[str]) -> Iterator[str]:
+    for topic in range(len(least)):
+        if found := dominant(least[[topic]], most[[topic]]):
+            best, gamma = found
+            yield f'in topic {topic}, "{names[best]}" does for {_every(gamma)}'
 
 
 def of_actions(setup: Setup, task: Task) -> Iterator[str]:
@@ -67,11 +78,7 @@ def of_actions(setup: Setup, task: Task) -> Iterator[str]:
     elif isinstance(task, MatrixGame) and task.degrees[0] == 0:
         yield "Beggs' theorem may not apply, as a learner can be left with no neighbour to play."
     elif (found := dominant(least, most)) is None and isinstance(task, Oracles) and task.king == "sees":
-        best = [dominant(low[None], high[None]) for low, high in zip(least, most, strict=True)]
-        each = (
-            f'in topic {n}, "{names[one[0]]}" does for every γ below {one[1]:.6g}' for n, one in enumerate(best) if one
-        )
-        yield "; ".join(["No action γ-dominates in every topic", *each]) + "."
+        yield "; ".join(["No action γ-dominates in every topic", *_by_topic(least, most, names)]) + "."
         yield "A king who sees the topic has an urn for each, and Beggs' theorem applies to each on its own."
     elif found is None:
         sure = "is sure to γ-dominate" if (least != most).any() or isinstance(task, MatrixGame) else "γ-dominates"
@@ -92,7 +99,9 @@ def of_rules(setup: Setup, selection: Reinforcement, task: Task, budget: Budget)
     for name, entry in setup.rules.items():
         if not task.fresh and (habit(entry.rule, task) is None or arms_of(task).rotated):
             raise NoMethod(f"the problem lasts, so what the rule {name} can expect differs from learner to learner")
-    scores = {name: course(e.rule, task, [1], budget).success[0] - e.cost for name, e in setup.rules.items()}
+    scores = {
+        name: course(entry.rule, task, [1], budget).success[0] - entry.cost for name, entry in setup.rules.items()
+    }
     yield "Expected score a round: " + ", ".join(f"{name} {score:.10g}" for name, score in scores.items()) + "."
     table, (lowest, highest) = np.array([list(scores.values())]), task.score_range()
     if lowest < max(entry.cost for entry in setup.rules.values()) or highest == math.inf:

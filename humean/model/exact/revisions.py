@@ -18,7 +18,7 @@ def _by_fitness(selection: Births, candidates: np.ndarray, scores: np.ndarray) -
     return _shares(np.where(weights.any(axis=-1, keepdims=True), weights, candidates))
 
 
-def copying(selection: Spreading, states: States, rules: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def copying(selection: Spreading, states: States, scores: np.ndarray) -> np.ndarray:
     """By state: the chance that a member of the first group, when it revises, copies a member of the last."""
     seen, mine, theirs = states.neighbours(), scores[:, :, None], scores[:, None, :]
     if isinstance(selection, Fermi):
@@ -30,20 +30,18 @@ def copying(selection: Spreading, states: States, rules: np.ndarray, scores: np.
         return _shares(seen * ((theirs == best) & (best > mine)))
     if isinstance(selection, Births):
         return _by_fitness(selection, seen + isinstance(selection, WrightFisher) * np.eye(seen.shape[1]), theirs)
-    holds = rules[:, :, None] == np.arange(rules.max() + 1)  # what is left is the conformist
+    holds = states.type[:, :, None] == np.arange(states.types)  # what is left is the conformist
     followers = seen @ holds
     commonest = followers == followers.max(axis=2, keepdims=True)
     alone = commonest & (commonest.sum(axis=2, keepdims=True) == 1)
     return _shares(seen * (alone @ holds.transpose(0, 2, 1)))
 
 
-def single_event(
-    selection: Spreading, states: States, rules: np.ndarray, scores: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def single_event(selection: Spreading, states: States, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """By state: the chance that the next to revise is in each group, and that it is so and copies from each other."""
     if isinstance(selection, BirthDeath):
         parents = _by_fitness(selection, states.count, scores)
         pairs = (parents[:, :, None] * _shares(states.neighbours(outward=True))).transpose(0, 2, 1)
         return pairs.sum(axis=2), pairs
     revisers = states.count / states.size
-    return revisers, revisers[:, :, None] * copying(selection, states, rules, scores)
+    return revisers, revisers[:, :, None] * copying(selection, states, scores)

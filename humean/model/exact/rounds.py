@@ -32,7 +32,7 @@ def _taking(selection: Spreading, states: States, revising: Any, copies: np.ndar
 
 def changes(selection: Spreading, states: States, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Every change that a single event can make: from which state, to which, and its chance."""
-    revisers, pairs = single_event(selection, states, states.type, scores)
+    revisers, pairs = single_event(selection, states, scores)
     taking = _taking(selection, states, revisers[:, :, None], pairs)
     state, group, taken = taking.nonzero()
     block, units = states.block[group], np.eye(states.types, dtype=np.int64)
@@ -80,7 +80,7 @@ class AtOnce:
     """Given the state, everybody revises independently; so the blocks are split in two halves, each kept apart."""
 
     def __init__(self, selection: Spreading, states: States, scores: np.ndarray, budget: Budget) -> None:
-        copies = copying(selection, states, states.type, scores)
+        copies = copying(selection, states, scores)
         taking = _taking(selection, states, 1, copies)
         self.still: np.ndarray = taking.sum(axis=(1, 2)) == 0
         taking += np.eye(states.types)[states.type] * (1 - taking.sum(axis=2, keepdims=True)).clip(0)

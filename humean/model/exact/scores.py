@@ -24,9 +24,9 @@ class Scores(NamedTuple):
     def game(self) -> bool:
         return self.table.ndim == 2
 
-    def payoffs(self, states: States, rules: np.ndarray) -> np.ndarray:
-        """By state and group, given the rule that each played."""
-        actions = self.actions[rules]
+    def payoffs(self, states: States) -> np.ndarray:
+        """By state and group."""
+        actions = self.actions[states.type]
         if not self.game:
             return self.table[actions]
         met = states.neighbours()

@@ -48,15 +48,10 @@ class States:
         budget.spend(150 * total * max(groups, types) ** 2, self.name)
         self.strides = np.array([math.prod(self.shape[n + 1 :]) for n in range(len(sizes))])
         self.tallies = [all_tallies(types - 1, size) for size in sizes]  # of every type but the first
-        self.holders = np.stack(  # by state, block and type
-            [
-                np.column_stack([size - tallies.sum(axis=1), tallies])[ranks]
-                for size, tallies, ranks in zip(
-                    sizes, self.tallies, np.unravel_index(np.arange(total), self.shape), strict=True
-                )
-            ],
-            axis=1,
-        )
+        self.holders = np.empty((total, len(sizes), types), np.int64)  # by state, block and type
+        for block, ranks in enumerate(np.unravel_index(np.arange(total), self.shape)):
+            self.holders[:, block, 1:] = self.tallies[block][ranks]
+        self.holders[:, :, 0] = self.sizes - self.holders[:, :, 1:].sum(axis=2)
         commonest = np.argsort(-self.holders, axis=2, kind="stable")
         self.type = np.hstack([commonest[:, block, :size] for block, size in enumerate(sizes)])
         self.count = self.holders[np.arange(total)[:, None], self.block, self.type]
@@ -73,7 +68,7 @@ class States:
     def dealt(self, named: np.ndarray, hubs: Mapping[int, int], rest: Mapping[int, int]) -> np.ndarray:
         """The chance of each state when, beside those `named` by block and type, some go to hubs and some anywhere."""
         degrees = self.looks @ self.sizes
-        *drawn, commonest = [*sorted(rest, key=lambda type_: rest[type_])] or [0]
+        *drawn, commonest = sorted(rest, key=lambda type_: rest[type_]) or [0]
         deals = {named.tobytes(): 1.0}
         for type_, count in [*hubs.items(), *((type_, rest[type_]) for type_ in drawn)]:
             for _ in range(count):

@@ -1,5 +1,6 @@
 """Croesus and the oracles, with the variations of section 6 of Barrett's "Humean learning"."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from humean.agents import memory
 from humean.agents.errors import InputError
+from humean.agents.oracle import Oracle
 from humean.agents.part import MOST_ACTIONS, derived
 from humean.agents.rule import Seat
 from humean.agents.schema import Index, Positive, Probability, Schema
@@ -145,13 +147,16 @@ class Oracles(Task):
         return [asking, Seat(topics)] if self.king == "chooses" else [asking]
 
     def expected_chances(self, consulted: np.ndarray | float = 0.0) -> np.ndarray:
-        """The chance of a right answer by topic and oracle, over all questions, after so many consultations."""
-        chances = np.array(self.reliability)
+        """The chance of a right answer by topic and oracle, after so many consultations."""
+        reliability = np.array(self.reliability)
         if self.improves:
-            chances += (self.limits - chances) * consulted / (consulted + self.practice)
-        if self.copies:
-            chances += self.copying * (chances[:, self.sources] - chances)
-        return chances * (1 - self.hardest / 2)
+            reliability += (self.limits - reliability) * consulted / (consulted + self.practice)
+        return self.chances_given(reliability)
+
+    def chances_given(self, reliability: np.ndarray) -> np.ndarray:
+        """The same for any reliabilities, over all questions and whoever really answers."""
+        copied = self.copying * (reliability[:, self.sources] - reliability) if self.copies else 0
+        return (reliability + copied) * (1 - self.hardest / 2)
 
     def measures(self, state: "Snapshot") -> dict[str, np.ndarray]:
         if self.king != "chooses":
@@ -160,14 +165,12 @@ class Oracles(Task):
         return {f"topic.{topic}": state.mean(chances[:, :, topic]) for topic in range(len(self.reliability))}
 
     def meanings(self) -> dict[str, str]:
-        return {"topic": "The kings' mean probability of asking about this topic."}
+        return {"topic": "The kings' mean probability of asking about this topic"}
 
     def action_names(self) -> list[str]:
         return list(self.names or (f"oracle {oracle}" for oracle in range(self.count)))
 
     def add_agents(self, model: Any, replicate: int, state: "Snapshot") -> None:
-        from humean.agents.oracle import Oracle
-
         for oracle in range(self.count):
             Oracle(model, state, replicate, oracle)
 
@@ -184,10 +187,10 @@ class Oracles(Task):
             raise InputError("topics cannot come in turn when the king chooses them", "topics")
         if self.topics == "in-turn" and self.fresh and self.plays < len(self.reliability):
             raise InputError("a fresh round starts from the first topic, so it needs a play for each topic", "plays")
-        copiers = [copy.oracle for copy in self.copies]
+        copiers = Counter(copy.oracle for copy in self.copies)
         for n, copy in enumerate(self.copies):
             if max(copy.oracle, copy.source) >= self.count:
                 raise InputError(f"the oracles are 0 to {self.count - 1}", "copies", n)
-            if copy.source in copiers or copiers.count(copy.oracle) > 1:
+            if copy.source in copiers or copiers[copy.oracle] > 1:
                 raise InputError("an oracle can copy one other, which must answer for itself", "copies", n)
         return self
