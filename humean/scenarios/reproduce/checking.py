@@ -10,7 +10,8 @@ from humean.agents.errors import InputError, unknown
 from humean.agents.schema import spelling
 from humean.scenarios.reproduce import topics
 from humean.scenarios.reproduce.judging import Row, Verdict
-from humean.scenarios.reproduce.statistics import Estimate
+from humean.scenarios.reproduce.statistics import Estimate, Run
+from humean.scenarios.result import Result
 from humean.scenarios.running import run
 
 
@@ -51,11 +52,20 @@ def check(
 ) -> list[Finding]:
     """Judge each row on a new simulation, shared by rows that need it. Without `full`, skip full-only rows."""
     rows = [row for row in rows if full or not row.full_only]
-    runs = {needed.identity(full): needed for row in rows for needed in row.statistic.runs}
-    results = {}
-    for number, (identity, needed) in enumerate(runs.items(), 1):
-        advance = partial(progress, f"{needed.scenario} ({number} of {len(runs)})")
-        advance(None)
-        results[identity] = run(needed.scenario, needed.changes(full), workers=workers, progress=advance)
-    estimates = [row.statistic.estimate(lambda needed: results[needed.identity(full)]) for row in rows]
-    return [Finding(row, ours, row.judge(ours)) for row, ours in zip(rows, estimates, strict=True)]
+    last_row = {needed.identity(full): row for row in rows for needed in row.statistic.runs}
+    numbers = {identity: number for number, identity in enumerate(last_row, 1)}
+    results: dict[str, Result] = {}
+
+    def result_of(needed: Run) -> Result:
+        if (identity := needed.identity(full)) not in results:
+            advance = partial(progress, f"{needed.scenario} ({numbers[identity]} of {len(numbers)})")
+            advance(None)
+            results[identity] = run(needed.scenario, needed.changes(full), workers=workers, progress=advance)
+        return results[identity]
+
+    findings = []
+    for row in rows:
+        ours = row.statistic.estimate(result_of)
+        findings.append(Finding(row, ours, row.judge(ours)))
+        results = {identity: result for identity, result in results.items() if last_row[identity] is not row}
+    return findings

@@ -7,6 +7,7 @@ from humean.scenarios.reproduce import Above, Computed, Difference, Equals, Mean
 from humean.scenarios.result import Result
 
 row = partial(Row, source="Rescorla and Wagner 1972, cited second-hand")
+TRAINED = 1 - 0.8**10  # a cue's strength after ten rewards
 SHORT = {"rounds": 100, "events": []}
 CHANGING = Run("learning-rate", SHORT, quick={"rounds": 50})
 STEADY = Run("learning-rate", SHORT | {"task.groups.life": ["!90A+@0.8/90B+@0.2"]}, quick={"rounds": 50})
@@ -16,9 +17,9 @@ def strength(scenario: str, group: str, cue: str) -> Mean:
     return Mean(Run(scenario), f"strength.delta.{group}.{cue}")
 
 
-def added_cue(outcome: float) -> float:
-    """After 20 trials of A alone, ten of AB close the gap to the outcome by 0.4 each, and B takes half."""
-    return (outcome - (1 - 0.8**20)) * (1 - 0.6**10) / 2
+def added_cue(outcome: float, pretraining: int = 20) -> float:
+    """After some trials of A alone, ten of AB each close 0.4 of the gap to the outcome, and B takes half."""
+    return (outcome - (1 - 0.8**pretraining)) * (1 - 0.6**10) / 2
 
 
 def summation(result: Result) -> float:
@@ -43,15 +44,23 @@ ROWS = [
         Equals((1 - 0.8**15) * 0.9**30),
         note="The model forgets; animals recover the response after a rest.",
     ),
-    row("blocking-trained", "The cue trained first", strength("blocking", "blocking", "A"), Equals(0.9459882834894573)),
+    row(
+        "blocking-trained",
+        "The cue trained first",
+        strength("blocking", "blocking", "A"),
+        Equals(TRAINED + added_cue(1, 10)),
+    ),
     row(
         "blocking-blocked",
         "The cue that it blocks",
         strength("blocking", "blocking", "B"),
-        Equals(0.053362465889457235),
+        Equals(added_cue(1, 10)),
     ),
     row(
-        "blocking-control", "The same cue, with no blocker", strength("blocking", "control", "B"), Equals(0.4969766912)
+        "blocking-control",
+        "The same cue, with no blocker",
+        strength("blocking", "control", "B"),
+        Equals(added_cue(1, 0)),
     ),
     row(
         "unblocking-larger",
@@ -88,7 +97,7 @@ ROWS = [
         "overexpectation",
         "A trained cue, after rewards in compound with another",
         strength("overexpectation", "overexpectation", "A"),
-        Equals(0.5023740581789146),
+        Equals(TRAINED + (1 - 2 * TRAINED) * (1 - 0.6**10) / 2),
     ),
     Row(
         "human-blocking",

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from humean.scenarios.reproduce import Above, Below, Difference, Mean, Near, Row, Run
+from humean.scenarios.reproduce import Above, Below, Difference, Mean, Near, Row, Run, at_round
 from humean.scenarios.result import Result
 
 thorndike = partial(Row, source='Thorndike, as told in Barrett, "Humean learning (how to learn)"')
@@ -15,14 +15,6 @@ ours = partial(Row, source="Our own prediction")
 CATS, CATCHES = Run("law-of-effect"), Run("complete-failures")
 EXTINCTION, CURRENT, BURROW = Run("lever-extinction"), Run("self-stimulation"), Run("preparatory-actions")
 DOPAMINE, SEROTONIN = Run("dopamine-block"), Run("serotonin-depletion")
-
-
-def _in_round(result: Result, measure: str, round_: int) -> pd.Series:
-    return result.series.loc[result.series["round"] == round_, measure].reset_index(drop=True)
-
-
-def at(run: Run, measure: str, round_: int) -> Mean:
-    return Mean(run, lambda result: _in_round(result, measure, round_))
 
 
 def rise(low: float, high: float) -> Mean:
@@ -43,7 +35,7 @@ ROWS = [
     thorndike(
         "law-of-effect",
         "Fall in the escape time from the first trial to the thirtieth, in steps",
-        Difference(at(CATS, "escape_time", 1), at(CATS, "escape_time", 30)),
+        Difference(at_round(CATS, "escape_time", 1), at_round(CATS, "escape_time", 30)),
         Near(20 - 49 / 30, resolution=4),
         published="falls",
         note="On trial n the urn holds n right balls and 19 wrong ones, so the mean time is (n + 19) / n.",
@@ -51,7 +43,7 @@ ROWS = [
     thorndike(
         "law-of-effect-gradual",
         "Escape time on the fifth trial, on the way down",
-        at(CATS, "escape_time", 5),
+        at_round(CATS, "escape_time", 5),
         Near(24 / 5, resolution=1),
         published="gradual",
     ),
@@ -66,14 +58,14 @@ ROWS = [
     notes(
         "lever-acquisition",
         "Presses per step after 20 sessions with food; chance is 0.25",
-        at(EXTINCTION, "pressing.actor-critic", 20),
+        at_round(EXTINCTION, "pressing.actor-critic", 20),
         Above(0.75),
         published="is learned",
     ),
     notes(
         "lever-extinction",
         "Presses per step after 40 further sessions without food",
-        at(EXTINCTION, "pressing.actor-critic", 60),
+        at_round(EXTINCTION, "pressing.actor-critic", 60),
         Below(0.25),
         published="dies away",
     ),
@@ -109,14 +101,14 @@ ROWS = [
     doya(
         "dopamine-block",
         "Presses per step after 20 sessions with dopamine blocked: chance",
-        at(DOPAMINE, "pressing.blocked", 20),
+        at_round(DOPAMINE, "pressing.blocked", 20),
         Near(0.25, resolution=0.05),
         published="carries the error",
     ),
     doya(
         "dopamine-restored",
         "The same, 20 sessions after the block is lifted",
-        at(DOPAMINE, "pressing.blocked", 40),
+        at_round(DOPAMINE, "pressing.blocked", 40),
         Above(0.75),
         published="carries the error",
     ),
