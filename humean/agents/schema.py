@@ -9,13 +9,14 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
 from pydantic import (
-    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     SerializerFunctionWrapHandler,
     ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_serializer,
     model_validator,
 )
@@ -43,19 +44,24 @@ def _number(value: Any) -> Any:
     return value
 
 
-def _name(text: str) -> str:
-    if "." in text or not 0 < len(text) <= 60 or not text.isprintable() or text != text.strip():
-        raise InputError("a name has 1 to 60 printable characters, no dots, and no space at either end")
-    return text
+class MaybeThousands(float):
+    """A number that was written like 10.000, which in many countries is ten thousand."""
 
 
-def _distinct(table: dict[str, Any]) -> dict[str, Any]:
-    seen: dict[str, str] = {}
+def _whole_number(value: Any) -> Any:
+    if isinstance(value, MaybeThousands):
+        raise InputError(f"{value:.3f} is unclear for a whole number; write {value:.0f} or {value:.0f}_000")
+    return _number(value)
+
+
+def _named(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    for name, value in given.items() if isinstance(given, Mapping) else ():
+        if key_spelling(name) == "kind" and isinstance(value, str):
+            raise InputError(f'a name of your own must come first, as in NAME.kind = "{value:.60}"', name)
+    table, seen = validate(given), dict[str, str]()
     for name in table:
-        try:
-            _name(name)
-        except InputError as error:
-            raise error.under(name) from None
+        if "." in name or not 0 < len(name) <= 60 or not name.isprintable() or name != name.strip():
+            raise InputError("a name has 1 to 60 printable characters, no dots, and no space at either end", name)
         if (other := seen.setdefault(name.casefold(), name)) != name:
             raise InputError(f"the names {other!r} and {name!r} differ only in letter case")
     return table
@@ -66,12 +72,12 @@ Number = Annotated[float, AS_NUMBER]
 Positive = Annotated[float, Field(gt=0), AS_NUMBER]
 NonNegative = Annotated[float, Field(ge=0), AS_NUMBER]
 Probability = Annotated[float, Field(ge=0, le=1), AS_NUMBER]
-Index = Annotated[int, Field(ge=0), AS_NUMBER]
-Count = Annotated[int, Field(ge=1), AS_NUMBER]
+Index = Annotated[int, Field(ge=0), BeforeValidator(_whole_number)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(_whole_number)]
 Seed = Annotated[
     int, Field(ge=0, lt=2**63), BeforeValidator(lambda given: given if type(given) is int else _number(given))
 ]
-NAMED = AfterValidator(_distinct)  # for a table whose keys are the user's names, which become column names
+NAMED = WrapValidator(_named)  # for a table whose keys are the user's names, which become column names
 
 
 def spelling(word: object) -> str:
@@ -92,9 +98,9 @@ def _joined(text: str, joint: str) -> str:
 def fold_keys(table: Mapping[Any, Any]) -> dict[str, Any]:
     folded: dict[str, Any] = {}
     for key, value in table.items():
-        if key_spelling(key) in folded:
+        if (own := key_spelling(key)) in folded:
             raise InputError("this key is given twice", str(key))
-        folded[key_spelling(key)] = value
+        folded[own] = value
     return folded
 
 

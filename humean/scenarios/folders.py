@@ -5,13 +5,15 @@ import os
 import re
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import BinaryIO, TypeAlias
 
 from humean.agents.errors import InputError
 
 LOCK = ".humean-storing"  # a folder that exists for the moment in which files are moved into place
+Files: TypeAlias = Mapping[str, bytes | Callable[[BinaryIO], object]]  # each one's content, or what writes it
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -32,7 +34,7 @@ def require_room(folder: Path, names: Iterable[str] = ()) -> None:
         raise _unwritable(folder, error) from None
 
 
-def store(files: Mapping[str, bytes], folder: Path) -> bool:
+def store(files: Files, folder: Path) -> bool:
     """Write `files` in their order, so that the last one vouches for all. False if somebody else got there first."""
     try:
         with ExitStack() as undo:
@@ -43,7 +45,7 @@ def store(files: Mapping[str, bytes], folder: Path) -> bool:
             with tempfile.TemporaryDirectory(prefix=".humean-", dir=folder) as staging:
                 for name, content in files.items():
                     with Path(staging, name).open("wb") as file:
-                        file.write(content)
+                        file.write(content) if isinstance(content, bytes) else content(file)
                         file.flush()
                         os.fsync(file.fileno())
                 stored = _move_in([Path(staging, name) for name in files], folder)
@@ -53,7 +55,7 @@ def store(files: Mapping[str, bytes], folder: Path) -> bool:
         raise _unwritable(folder, error) from None
 
 
-def store_numbered(files: Mapping[str, bytes], parent: Path, label: str) -> Path:
+def store_numbered(files: Files, parent: Path, label: str) -> Path:
     """Write `files` into a new folder such as `parent/007-label`."""
     numbers = (re.match(r"[0-9]+(?=-)", path.name) for path in parent.glob("*"))
     first = 1 + max((int(number[0]) for number in numbers if number), default=0)
@@ -91,4 +93,4 @@ def _remove_if_empty(folder: Path) -> None:
 
 
 def _unwritable(folder: Path, error: OSError) -> InputError:
-    return InputError(f"results cannot be stored here: {error.strerror}", source=str(folder))
+    return InputError(f"results cannot be stored here: {error.strerror or error}", source=str(folder))

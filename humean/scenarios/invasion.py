@@ -1,24 +1,22 @@
 """For each pair of a scenario's rules, the chance that one mutant takes over."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from humean.agents.errors import InputError
 from humean.model.laboratory import Laboratory
 from humean.model.setup import MOST_LEARNERS, Setup
-from humean.scenarios import contests, folders
+from humean.scenarios import contests, folders, notebook
+from humean.scenarios.discarding import discard
 from humean.scenarios.intervals import difference_interval, exact_interval, with_interval
-from humean.scenarios.loading import Source, load, name_of
-from humean.scenarios.result import INFO, REPORT, SCENARIO, write
-from humean.scenarios.running import override_notes, provenance
+from humean.scenarios.loading import Source, about, load
+from humean.scenarios.result import INFO, write
 from humean.scenarios.scenario import Scenario
+from humean.scenarios.stored import REPORT, SCENARIO, info_file, provenance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,7 +93,7 @@ class InvasionTable:
     def store(self, folder: str | PathLike[str]) -> Path:
         files = {TABLE: self.pairs.to_parquet(index=False), SCENARIO: self.scenario.to_toml(portable=True).encode()}
         files |= self.scenario.attachments() | {REPORT: self.report().encode()}
-        files[INFO] = json.dumps(self.info | {"burn_in": self.burn_in}, indent=2).encode() + b"\n"
+        files[INFO] = info_file(self.info | {"burn_in": self.burn_in})
         self.folder = write(files, folder, self.scenario.title)
         return self.folder
 
@@ -103,8 +101,7 @@ class InvasionTable:
         return "\n".join([self.basis, self.written().to_string(index=False), *self.notes])
 
     def _repr_html_(self) -> str:
-        words = "".join(f"<p>{escape(text)}</p>" for text in (self.basis, *self.notes))
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self.written().to_html(index=False)}{words}</div>'
+        return notebook.cell(self.basis, self.written().to_html(index=False), self.notes)
 
 
 def require_room(folder: str | PathLike[str], scenario: Scenario) -> None:
@@ -125,11 +122,9 @@ def invasion(
     Each is compared with a renamed copy of the resident. With `burn_in`, the residents first play so many rounds alone.
     """
     loaded = load(scenario, overrides)
-    try:
+    with about(scenario):
         contests.check(loaded, burn_in)
         runs = {(a, b): contests.contest(loaded, a, b, burn_in) for a in loaded.rules for b in loaded.rules}
-    except InputError as error:
-        raise InputError(error.cause, *error.place, source=name_of(scenario)) from None
     if out is not None:
         require_room(out, loaded)
     info, outcomes = provenance() | {"seed": loaded.seed}, {}
@@ -146,7 +141,9 @@ def invasion(
         for (resident, mutant), outcome in outcomes.items()
         if mutant != resident
     )
-    table = InvasionTable(loaded, burn_in, pairs, info | {"notes": _notes(loaded, pairs)})
+    in_force = {note for setup, _ in runs.values() for note in setup.notes()}
+    notes = [note for note in loaded.notes() if note in in_force] + _notes(loaded, pairs)
+    table = InvasionTable(loaded, burn_in, pairs, info | {"notes": notes})
     if out is not None:
         table.store(out)
     return table
@@ -157,6 +154,7 @@ def _played(setup: Setup, mutant: str, number: int, workers: int | None, progres
     model = Laboratory(setup, workers=workers, first_replicate=number * MOST_LEARNERS)
     model.run_model(progress)
     took_over, fixated = map(int, model.replicate_table()[[f"fixed.{mutant}", "fixated"]].sum())
+    discard(model)
     return Outcome(took_over, fixated - took_over, setup.replicates - fixated)
 
 
@@ -187,4 +185,4 @@ def _notes(scenario: Scenario, pairs: pd.DataFrame) -> list[str]:
             f"A neutral mutant takes over about once in {scenario.size:,} tries. "
             f"For verdicts, raise `replicates` to {enough:,} or more, or lower `population.size`."
         )
-    return notes + override_notes(scenario)
+    return notes + scenario.override_notes()

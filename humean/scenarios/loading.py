@@ -1,7 +1,8 @@
 """From a file, a catalogue name or a table to a validated scenario."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +14,7 @@ from humean.scenarios.folders import user_path
 from humean.scenarios.overrides import look_up, overlap, overridden
 from humean.scenarios.scenario import Scenario
 from humean.scenarios.sweeps.design import Design, plain
+from humean.scenarios.sweeps.network_files import refuse_escapes
 from humean.scenarios.toml_files import parse_toml, read_text
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Scenario
@@ -37,9 +39,14 @@ def load(source: Source, overrides: Mapping[str, Any] | None = None, *, default_
         raise InputError(error.cause, *error.place, source=error.source or name) from None
 
 
-def name_of(source: Source) -> str:
-    """A source's name in messages."""
-    return os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+@contextmanager
+def about(source: Source) -> Iterator[None]:
+    """Errors raised within are about this source, unless they name their own."""
+    try:
+        yield
+    except InputError as error:
+        name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+        raise InputError(error.cause, *error.place, source=error.source or name) from None
 
 
 def _parse(table: Mapping[str, Any], folder: Path) -> Scenario:
@@ -78,4 +85,5 @@ def _open(source: Source) -> tuple[Mapping[str, Any] | Scenario, str, Path]:
         if path.suffix or path.name != name:
             raise InputError("there is no such file", source=name)
         raise InputError(f"no such file, and {unknown('catalogue name', name, entries)}")
-    return parse_toml(read_text(path), name), name, path.absolute().parent
+    refuse_escapes(table := parse_toml(read_text(path), name), name)
+    return table, name, path.absolute().parent

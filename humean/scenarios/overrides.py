@@ -9,7 +9,11 @@ import numpy as np
 
 from humean.agents.errors import InputError, unknown
 from humean.agents.schema import Kind, Schema, key_spelling, spelling
+from humean.model.conditions import at
 from humean.model.entry import Entry
+from humean.scenarios.toml_files import as_float, refuse_decimal_commas
+
+LISTS = (list, tuple, np.ndarray)
 
 
 def parse_setting(text: str) -> tuple[str, Any]:
@@ -20,9 +24,10 @@ def parse_setting(text: str) -> tuple[str, Any]:
     if re.search("[\ud800-\udfff]", text):
         raise InputError(f"holds bytes that are not text in this terminal's encoding ({text!a:.80})", source="--set")
     try:
-        (parsed,) = tomllib.loads(f"value = {value}").values()
+        (parsed,) = tomllib.loads(f"value = {value}", parse_float=as_float).values()
     except (ValueError, RecursionError):
         return key, value
+    refuse_decimal_commas(value, "--set")
     return key, parsed
 
 
@@ -46,12 +51,15 @@ def overlap(place: Sequence[str | int], key: str) -> bool:
 
 def look_up(node: Any, key: str) -> Any:
     """What a scenario's table gives at a dotted key, or None."""
-    for step in steps(key):
-        if isinstance(node, list | tuple):
+    path = steps(key)
+    while path:
+        if isinstance(node, LISTS):
+            step, *path = path
             node = node[int(step)] if step in map(str, range(len(node))) else None
         elif isinstance(node, Mapping | Schema | str):
             table = _as_table(node)
-            node = table.get(_own_key(table, [step])[0])
+            own, path = _own_key(table, path)
+            node = table.get(own)
         else:
             return None
     return node
@@ -60,19 +68,37 @@ def look_up(node: Any, key: str) -> Any:
 def overridden(scenario: Any, overrides: Mapping[str, Any]) -> Any:
     """A copy of a scenario's table with the overrides in it; a value of None removes its key.
 
-    Whole tables are replaced first, then kinds, then the settings inside them, so that order does not matter.
+    Order does not matter. Whole tables are replaced first, then kinds, then the settings inside them. Items leave
+    their lists last, so that every index means what it does in the scenario.
     """
-    changes = [(steps(key), value) for key, value in overrides.items()]
-    for path, value in sorted(changes, key=lambda change: (len(change[0]), key_spelling(change[0][-1]) != "kind")):
-        scenario = _changed(scenario, path, value)
-    return scenario
+    table, items = scenario, {}
+    for key in sorted(overrides, key=_outermost_first):
+        path, value = steps(key), overrides[key]
+        if value is None and _is_item(table, path):
+            items[canonical(key)] = path
+        elif value is None and look_up(table, key) is None and look_up(scenario, key) is not None:
+            continue  # it has gone already, with its table or with the old kind
+        else:
+            table = _changed(table, path, value)
+    for path in sorted(items.values(), key=lambda path: (len(path), int(path[-1])), reverse=True):
+        table = _changed(table, path, None)
+    return table
+
+
+def _outermost_first(key: str) -> tuple[int, bool]:
+    path = steps(key)
+    return len(path), key_spelling(path[-1]) != "kind"
+
+
+def _is_item(table: Any, path: list[str]) -> bool:
+    return len(path) > 1 and path[-1].isdecimal() and isinstance(look_up(table, ".".join(path[:-1])), LISTS)
 
 
 def _changed(node: Any, path: list[str], value: Any) -> Any:
     step, *rest = path
     key: Any
     copy: Any
-    if isinstance(node, list | tuple | np.ndarray):
+    if isinstance(node, LISTS):
         if step not in map(str, range(len(node))):
             raise InputError(f"is a list of {len(node)}, numbered from 0, so it has no item {step!r}")
         copy, key = list(node), int(step)
@@ -87,10 +113,8 @@ def _changed(node: Any, path: list[str], value: Any) -> Any:
             lapsed = _lapsed_settings(spelling(current), spelling(value))
             copy = {own: setting for own, setting in copy.items() if key_spelling(own) not in lapsed}
     if rest:
-        try:
+        with at(key):
             copy[key] = _changed(current, rest, value)
-        except InputError as error:
-            raise error.under(key) from None
     elif value is None:
         del copy[key]
     else:

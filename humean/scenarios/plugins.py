@@ -4,12 +4,14 @@ import hashlib
 import linecache
 import sys
 import traceback
+from importlib.util import decode_source
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
 from humean.agents.errors import InputError
 from humean.scenarios.folders import user_path
+from humean.scenarios.toml_files import NOT_UTF8
 
 loaded: dict[Path, str] = {}  # each plugin's file, and the SHA-256 of the source that was run
 sources: dict[str, bytes] = {}  # by the name of the module that each became
@@ -20,6 +22,9 @@ def load_plugin(file: str | PathLike[str]) -> ModuleType:
     path = user_path(file).absolute()
     try:
         source = path.read_bytes()
+        decode_source(source)
+    except (SyntaxError, UnicodeDecodeError):
+        raise InputError(NOT_UTF8, source=str(file)) from None
     except OSError as error:
         raise InputError(f"this plugin cannot be read: {error.strerror}", source=str(file)) from None
     module = run_source(source, path, str(file))

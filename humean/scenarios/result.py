@@ -1,10 +1,8 @@
 """What a run gives, and how it is stored and read back."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
-from html import escape
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,9 +11,10 @@ import pandas as pd
 
 from humean.agents.errors import InputError
 from humean.model.exact import Theory
-from humean.scenarios import folders
+from humean.scenarios import folders, notebook
 from humean.scenarios.cuts import Cut, Share
 from humean.scenarios.intervals import summarise
+from humean.scenarios.stored import FORMAT_VERSION, REPORT, SCENARIO, info_file, read_info
 from humean.scenarios.sweeps import result as sweeps
 from humean.scenarios.toml_files import parse_toml, read_text
 
@@ -24,9 +23,8 @@ if TYPE_CHECKING:
 
     from humean.scenarios.scenario import Scenario
 
-FORMAT_VERSION = 1
 RESULTS = Path("results")
-SCENARIO, INFO, REPORT = "scenario.toml", "run.json", "report.html"
+INFO = "run.json"
 FILES = (INFO, "replicates.parquet", "series.parquet", SCENARIO, REPORT)
 
 
@@ -109,34 +107,31 @@ class Result:
     def store(self, folder: str | PathLike[str] | None) -> Path:
         """`save` after `require_room`: if the folder has been filled since, the files go to a new one inside it."""
         tables = {"replicates": self.replicates, "series": self.series} | self.details
-        files = {f"{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()}
-        files |= {SCENARIO: self.toml.encode()} | self.attachments
+        writers = {f"{name}.parquet": partial(table.to_parquet, index=False) for name, table in tables.items()}
+        files: folders.Files = {**writers, SCENARIO: self.toml.encode(), **self.attachments}
         try:
-            files[REPORT] = self.report().encode()
+            report = self.report().encode()
         except Exception as error:
             error.add_note(f"The report could not be drawn, but the tables are in {self._write(files, folder)}")
             raise
-        return self._write(files, folder)
+        return self._write({**files, REPORT: report}, folder)
 
-    def _write(self, files: dict[str, bytes], folder: str | PathLike[str] | None) -> Path:
+    def _write(self, files: folders.Files, folder: str | PathLike[str] | None) -> Path:
         contents = {"format_version": FORMAT_VERSION, "details": [*self.details], "attachments": [*self.attachments]}
-        files = files | {INFO: json.dumps(self.info | contents, indent=2).encode() + b"\n"}
-        self.folder = write(files, folder, self.title)
+        self.folder = write({**files, INFO: info_file(self.info | contents)}, folder, self.title)
         return self.folder
 
     def __repr__(self) -> str:
         return "\n".join([f"Result {self.title!r}, seed {self.settings['seed']}", str(self.summary()), *self.notes])
 
     def _repr_html_(self) -> str:
-        heading = f"<p><b>{escape(self.title)}</b> (seed {escape(str(self.settings['seed']))}; 95% intervals)</p>"
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
         summary, theory = self.summary(), self.theory.measures
         summary = summary.assign(theory=pd.Series(theory)) if theory else summary
         table = summary.to_html(na_rep="", float_format="{:.5g}".format)
-        return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{table}{notes}</div>'
+        return notebook.cell(f"{self.title} (seed {self.settings['seed']}; 95% intervals)", table, self.notes)
 
 
-def write(files: dict[str, bytes], folder: str | PathLike[str] | None, title: str) -> Path:
+def write(files: folders.Files, folder: str | PathLike[str] | None, title: str) -> Path:
     if folder is None:
         return folders.store_numbered(files, RESULTS, title)
     if folders.store(files, path := folders.user_path(folder)):
@@ -174,17 +169,9 @@ def _read_info(folder: Path) -> dict[str, Any]:
         raise InputError(f"holds an invasion table; open its {REPORT} or invasion.parquet", source=str(folder))
     if not source.is_file():
         raise InputError(f"is not a folder of stored results: there is no {source}", source=str(folder))
-    text = read_text(source)
-    try:
-        info: dict[str, Any] = json.loads(text)
-        if info["format_version"] > FORMAT_VERSION:
-            raise InputError(f"has format {info['format_version']}, which needs a newer humean", source=str(source))
-        if any(Path(name).name != name for name in info["details"] + info["attachments"]):
-            raise InputError("names a file outside its folder", source=str(source))
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"is damaged, or not humean's ({error!r})", source=str(source)) from None
+    info = read_info(source, details=list, attachments=list)
+    if any(Path(str(name)).name != name for name in info["details"] + info["attachments"]):
+        raise InputError("names a file outside its folder", source=str(source))
     return info
 
 

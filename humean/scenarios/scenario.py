@@ -55,6 +55,11 @@ class Scenario(Setup):
         unswept = "This is the scenario at its own settings alone; `humean sweep` runs its [sweep] table."
         return super().notes() + [unswept] * bool(self.sweep)
 
+    def override_notes(self) -> list[str]:
+        changes = "; ".join(_change(key, value) for key, value in self.overrides.items())
+        caveat = " What it says to look for may no longer hold." if self.look_for else ""
+        return [f"Changed from the scenario as written: {changes}.{caveat}"] if changes else []
+
     def model(self, workers: int | None = None) -> "Laboratory":
         """A new Mesa model of this scenario, at round 0."""
         from humean.model.laboratory import Laboratory
@@ -73,3 +78,10 @@ class Scenario(Setup):
     def attachments(self) -> dict[str, bytes]:
         """The files that must go with the scenario for it to run elsewhere."""
         return self.population.network.attachments()
+
+
+def _change(key: str, value: Any) -> str:
+    if value is None:
+        return f"{key} removed"
+    text = str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+    return f"{key} = {text}" if len(text) <= 80 else f"{key} = {text[:79]}…"

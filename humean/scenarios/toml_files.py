@@ -6,8 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from humean.agents.errors import InputError
+from humean.agents.schema import MaybeThousands
 
 LARGEST_FILE = 16 * 2**20
+NOT_UTF8 = "this file is not UTF-8 text; save it with the encoding UTF-8"
+TEXT_OR_COMMENT = re.compile(r"""(?s)\"{3}(?:\\.|[^\\])*?\"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*""")
+WHOLE_NUMBERS = re.compile(r"\[[-0-9, ]+\]")
+HINTS = {  # for a line with a syntax error, by the first pattern found in it
+    "^```": "remove the Markdown fences around the scenario",
+    "[“”‘’„]": 'use straight quotes (")',
+    r'"[^"]*\\': "write a path with /, and put other text with backslashes in single quotes",
+    r"=\s*-?\d+,\d|\d,0\d|\d,\d+\s*;": "write numbers as 0.5 or 10_000, without commas",
+    r"=\s*-?[\d.]+(\s*%| \d)": "write numbers as 0.5 or 10_000, without spaces or %",
+    r"\[[^\]]*;": "separate a list's items with commas",
+    r"[=\[,]\s*-?\.\d": "write 0.5, not .5",
+    r"=\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
+    r"=\s*([^\W\d]|\d+\s*/)": 'text and fractions go in quotes, as in "urn" or "2/3"',
+}
 
 
 def read_text(path: Path) -> str:
@@ -15,7 +30,7 @@ def read_text(path: Path) -> str:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(LARGEST_FILE + 1)
     except UnicodeDecodeError:
-        raise InputError("this file is not UTF-8 text; save it with the encoding UTF-8", source=str(path)) from None
+        raise InputError(NOT_UTF8, source=str(path)) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=str(path)) from None
     if len(text) > LARGEST_FILE:
@@ -26,7 +41,7 @@ def read_text(path: Path) -> str:
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """The table in `text`; a syntax error quotes its line."""
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text, parse_float=as_float)
     except RecursionError:
         raise InputError("not valid TOML: lists or tables are nested too deeply", source=source) from None
     except ValueError as error:
@@ -34,21 +49,23 @@ def parse_toml(text: str, source: str) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
         raise InputError(f"not valid TOML: {error}{_hint(line)}\n    {line[:200]}", source=source) from None
+    refuse_decimal_commas(text, source)
+    return table
+
+
+def as_float(written: str) -> float:
+    return MaybeThousands(written) if re.fullmatch(r"[1-9][0-9]{0,2}\.000", written) else float(written)
+
+
+def refuse_decimal_commas(text: str, source: str) -> None:
+    """To TOML `[2,5, 7,5]` is four numbers."""
+    for numbers in WHOLE_NUMBERS.findall(TEXT_OR_COMMENT.sub('""', text)):
+        if re.search("[0-9],[0-9]", numbers) and re.search(", +-?[0-9]", numbers):
+            advice = "write 2.5 for a decimal, and otherwise a space after every comma"
+            raise InputError(f"the commas in {numbers:.80} may be decimal marks; {advice}", source=source)
 
 
 def _hint(line: str) -> str:
-    if line.startswith("```"):
-        return "; remove the Markdown fences around the scenario"
-    if re.search("[“”‘’„]", line):
-        return '; use straight quotes (")'
     if odd := re.search(r"[^\S \t]|[\u200b\ufeff\0−–]", line):
         return f"; the line holds the character U+{ord(odd[0]):04X}, so type it again"
-    if re.search(r"=\s*-?\d+,\d", line):
-        return "; write numbers as 0.5 or 10_000, without commas"
-    if re.search(r"[=\[,]\s*-?\.\d", line):
-        return "; write 0.5, not .5"
-    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
-        return "; write true and false in lower case"
-    if re.search(r"=\s*([^\W\d]|\d+\s*/)", line):
-        return '; text and fractions go in quotes, as in "urn" or "2/3"'
-    return ""
+    return next((f"; {hint}" for pattern, hint in HINTS.items() if re.search(pattern, line[:1000])), "")

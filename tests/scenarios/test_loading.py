@@ -8,7 +8,7 @@ import tomli_w
 import humean
 from humean import InputError
 from humean.scenarios import catalogue
-from humean.scenarios.overrides import parse_setting
+from humean.scenarios.overrides import look_up, parse_setting
 
 
 @pytest.mark.parametrize("name", catalogue.files())
@@ -38,6 +38,15 @@ def test_a_missing_seed_is_drawn_once_and_kept(small):
         (b"seed = 1\nrounds = 0,5", r"(?s)line 2.*without commas"),
         ("title = “x”".encode(), "straight quotes"),
         ("seed = 1".encode("utf-16"), "not UTF-8"),
+        (b"means = [2,5, 7,5]", r"commas in \[2,5, 7,5\] may be decimal marks"),
+        (b"rounds = 10.000", "rounds: 10.000 is unclear for a whole number; write 10 or 10_000"),
+        (b"rounds = 10 000", "without spaces"),
+        (b"means = [1; 2]", "with commas"),
+        (b"means = [0,05, 0,5]", "without commas"),
+        (rb'population.network.path = "C:\Users\me\ring.txt"', "write a path with /"),
+        (rb'population.network.path = "nets\ring.txt"', "write the path with /"),
+        (rb'sweep."population.network.path" = ["a.txt", "nets\tree.txt"]', "write the path with /"),
+        (b'task = "fixed-box"\n[rules]\nkind = "urn"', 'rules.kind: a name of your own.*NAME.kind = "urn"'),
         (b"x = " + b"[" * 5000, "not valid TOML"),
         (b"ronds = 3", "ronds: unknown key 'ronds'; did you mean 'rounds'"),
         (b"plays = 3", "plays: unknown key 'plays'; choose from"),
@@ -73,7 +82,7 @@ def test_settings_are_toml_or_bare_text(text, value):
     assert parse_setting(text) == ("k", value)
 
 
-@pytest.mark.parametrize("text", ["seed", "seed=", "=1", "title=\udcff"])
+@pytest.mark.parametrize("text", ["seed", "seed=", "=1", "title=\udcff", "task.means=[2,5, 7,5]"])
 def test_malformed_settings_are_refused(text):
     with pytest.raises(InputError, match="--set: "):
         parse_setting(text)
@@ -107,6 +116,29 @@ def test_a_new_kind_drops_only_the_settings_that_it_lacks(small, loaded):
         humean.load(source, {"selection.intensity": 1, "selection.kind": "none"})
 
 
+@pytest.mark.parametrize("loaded", [False, True])
+@pytest.mark.parametrize("change", [{"selection.kind": "none"}, {"selection": "none"}, {"selection": None}])
+def test_a_setting_that_goes_anyway_can_be_removed_too(small, loaded, change):
+    scenario = humean.load(humean.load(small) if loaded else small, {"selection.intensity": None} | change)
+    assert scenario.table()["selection"] == {"kind": "none"}
+
+
+@pytest.mark.parametrize("key", ["task.reliability", "sweep.task.plays"])
+def test_an_index_means_the_same_whatever_else_is_removed(key):
+    source = humean.load("croesus", {"sweep": {"task.plays": [1, 2, 3, 4, 5, 6, 7]}})
+    before = look_up(source.table(), key)
+    after = humean.load(source, {f"{key}[0]": None, f"{key}[1]": None, f"{key}[2]": 1})
+    assert look_up(after.table(), key) == [1, *before[3:]]
+
+
+def test_what_only_looks_like_a_mistake_is_read():
+    text = 'title = "[2,5, 7,5]" # [2,5, 7,5] "\nrules.kind.kind = "urn"\n'
+    Path("s.toml").write_text(
+        text + "task = { kind = 'matrix-game', payoffs = [[1,0], [0, 3.000]] }\npopulation.size = 2"
+    )
+    assert humean.load("s.toml").table()["rules"]["kind"]["kind"] == "urn"
+
+
 def test_a_new_kind_hides_no_typo(small):
     with pytest.raises(InputError, match="intensty"):
         humean.load(small | {"selection": {"kind": "fermi", "intensty": 5}}, {"selection.kind": "none"})
@@ -119,6 +151,9 @@ def test_a_new_kind_hides_no_typo(small):
         ({"task.reliability.7": 0.5}, "task.reliability: is a list of 7"),
         ({"rounds.x": 1}, "rounds: is a single value"),
         ({"task..plays": 1}, "not a key"),
+        ({"rules.kind": "thompson"}, "a name of your own"),
+        ({"selection.kind": "none", "selection.intensty": None}, "cannot remove unknown key 'intensty'"),
+        ({"task.reliability[7]": None}, "is a list of 7"),
         ({"rules.hastey": None}, "did you mean 'hasty'"),
     ],
 )

@@ -33,3 +33,10 @@ def test_errors_name_the_line(source, message):
     with pytest.raises(humean.InputError, match=f"mine.py, {message}"):
         humean.load_plugin("mine.py")
     assert not plugins.loaded
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_plugin_in_another_encoding_is_named_as_such(encoding):
+    Path("rule.py").write_text('\n\nKING = "Crésus"', encoding=encoding)
+    with pytest.raises(humean.InputError, match=r"rule\.py: this file is not UTF-8"):
+        humean.load_plugin("rule.py")

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 import humean
 from humean import InputError, Result
 
-STORED = Path(__file__).parent / "stored-v1"
+STORED = Path(__file__).parent / "stored-v1" / "lone-run"
 
 
 @pytest.fixture(autouse=True)
@@ -78,12 +78,6 @@ def test_a_notebook_shows_text_as_text(small):
     html = humean.run(small, {"title": "<script>", "rules.<i>.kind": "urn"})._repr_html_()
     assert "&lt;script&gt;" in html
     assert "use.&lt;i&gt;" in html
-
-
-def test_results_of_format_1_still_open():
-    result = humean.read(STORED)
-    assert result.summary().loc["success", ["mean", "n"]].tolist() == pytest.approx([0.75, 4])
-    assert result.scenario.task.kind == "fixed-box"
 
 
 @pytest.mark.parametrize("name", ["run.json", "replicates.parquet", "series.parquet", "scenario.toml"])

@@ -16,6 +16,7 @@ from humean.scenarios.sweeps.design import Design
 from humean.scenarios.sweeps.grid import Grid, as_text
 from humean.scenarios.sweeps.plan import Plan
 from humean.scenarios.sweeps.spans import Span
+from humean.scenarios.toml_files import parse_toml
 
 
 def columns(scenario):
@@ -45,8 +46,8 @@ def test_ranges(kings, key, span, expected):
 @given(st.integers(-999, 999), st.integers(1, 99), st.integers(1, 50), st.integers(0, 6))
 def test_a_range_gives_the_decimals_that_one_would_type(first, step, steps, places):
     typed = [float(f"{first + n * step}e-{places}") for n in range(steps + 1)]
-    assert Span.of({"from": typed[0], "to": typed[-1], "step": float(f"{step}e-{places}")}).values(False) == typed
-    assert Span.of({"from": typed[0], "to": typed[-1], "count": steps + 1}).values(False) == typed
+    for spacing in ({"step": float(f"{step}e-{places}")}, {"count": steps + 1}):
+        assert Span.of({"from": typed[0], "to": typed[-1]} | spacing).values(False).tolist() == typed
 
 
 def test_keys_work_quoted_or_not_and_the_last_changes_fastest(kings):
@@ -127,6 +128,8 @@ THOUSAND = {"from": 1, "to": 1000, "step": 1}
         ({"task.plays": []}, "sweep.task.plays: this list is empty"),
         ({"task.play": [1]}, "did you mean 'plays'"),
         ({"task..plays": [1]}, "is not a key"),
+        (parse_toml("rounds = [1.000, 2.000]", ""), "write 1 or 1_000"),
+        ({"rules.kind": ["urn"]}, "a name of your own"),
         ({"title": ["a"]}, "unknown key 'title'"),
         ({"task.plays": 5}, "should be a list of values"),
         ({"task.plays": [1, None]}, "a swept value is"),

@@ -9,6 +9,7 @@ import tomli_w
 
 import humean
 from humean.agents.rules.urns import Urn
+from humean.model.tasks.oracles import Oracles
 from humean.scenarios.sweeps import dispatch, journal, publishing, tables
 
 
@@ -203,3 +204,41 @@ def test_a_dry_run_counts_what_is_left_and_stores_nothing(kings, cli):
     large = kings({"task.plays": [2, 3, 5], "series": True}, replicates=1000)
     sweep(large, "large")
     assert 0.5 < humean.dry_run(large).bytes / sum(path.stat().st_size for path in Path("large").iterdir()) < 2.5
+
+
+def test_a_note_on_any_point_reaches_the_sweep(kings):
+    levels = [n / 100 for n in range(60)]
+    scenario = kings({"rules.hasty.aspiration": [*levels[:30], 7, *levels[30:]]}, replicates=1, rounds=1)
+    (note,) = humean.run(scenario | {"sweep": None}, {"rules.hasty.aspiration": 7}).notes[:-1]
+    assert sweep(scenario, overrides={"task.plays": 1}).notes == [
+        f"At rules.hasty.aspiration = 7, and perhaps elsewhere: {note}",
+        "Changed from the scenario as written: task.plays = 1.",
+    ]
+
+
+def test_notes_on_results_are_about_whole_points_and_outlast_a_restart(kings, crumbs, monkeypatch):
+    monkeypatch.setattr(Oracles, "caveats", lambda task, replicates: [f"{replicates['replicate'].tolist()}"])
+    scenario = kings({"replicates": [4, 1, 2, 3, 5, 6, 7]}, rounds=1)
+    for _ in range(2):
+        notes = sweep(scenario).notes
+        assert notes[0] == "At replicates = 4, and perhaps elsewhere: [0, 1, 2, 3]"
+        assert notes[5:] == ["There are more such notes; `humean run` at a point shows all of its own."]
+
+
+def test_replicates_that_ran_out_of_rounds_are_noted(kings):
+    (note,) = sweep(kings({"rounds": [1, 10_000]}, until="fixation")).notes
+    assert note.startswith("At 1 of the points some replicates ran out of rounds")
+
+
+def test_a_table_that_another_program_holds_open_is_named(kings, monkeypatch, played):
+    def held(draft, path):  # as on Windows
+        if path.name == "summary.csv":
+            raise PermissionError(13, "Access is denied", str(draft), None, str(path))
+        return replace(draft, path)
+
+    replace = Path.replace
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", held)
+        with pytest.raises(humean.InputError, match=r"summary\.csv: cannot be written.*close it"):
+            sweep(scenario := kings({"task.plays": [2]}))
+    assert (sweep(scenario).notes, len(played)) == ([], 1)

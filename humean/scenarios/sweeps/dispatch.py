@@ -28,7 +28,7 @@ class Dispatcher:
     def __init__(self, plan: Plan, journal: Journal, pool: Pool) -> None:
         self.plan, self.journal, self.pool = plan, journal, pool
         self.failures: dict[bytes, str] = {}  # by identity
-        self.total = self.left = self.unsent = 0
+        self.total = self.unsent = 0
         for point, replicates, round_ in plan.missing(journal):
             self.unsent += 1
             self.total += self._work(point, replicates, round_)
@@ -53,16 +53,17 @@ class Dispatcher:
         self.journal.commit()
 
     def _work(self, point: int, replicates: range, round_: int, rounds: str = "rounds") -> int:
-        return POINT_PLAYS + len(replicates) * self.plan.round_plays(point) * (
-            int(self.plan.points[rounds][point]) - round_
-        )
+        return POINT_PLAYS + self.plan.plays_left(point, replicates, round_, rounds)
+
+    def _work_in(self, pieces: list[Piece]) -> int:
+        return sum(self._work(piece.point, piece.replicates, piece.round) for piece in pieces)
 
     def _send(self, cores: int) -> None:
         widest = self.pool.capacity()[1]
         while self.unsent and (free := cores - sum(job.threads for job in self._running.values())) > 0:
             piece = self._take()
             if self.plan.identity(piece.point) in self.failures:
-                self.left -= self._work(piece.point, piece.replicates, piece.round)
+                self.left -= self._work_in([piece])
                 continue
             threads = widest if self._is_huge(piece) else min(widest, max(1, free // (self.unsent + 1)))
             if threads > free:
@@ -114,8 +115,7 @@ class Dispatcher:
             if piece.state:
                 self.journal.save_checkpoint(self.plan.identity(piece.point), piece)
         self._put_back(outcome.unfinished)
-        for sign, pieces in ((-1, job.pieces), (1, outcome.unfinished)):
-            self.left += sign * sum(self._work(piece.point, piece.replicates, piece.round) for piece in pieces)
+        self.left += self._work_in(outcome.unfinished) - self._work_in(job.pieces)
 
     def _after_death(self, pieces: list[Piece], cause: str) -> Outcome:
         """Each piece is tried again by itself, to find the one to blame."""

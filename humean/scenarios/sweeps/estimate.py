@@ -9,6 +9,7 @@ import numpy as np
 from humean.agents.errors import InputError
 from humean.model import measures
 from humean.model.laboratory import Laboratory
+from humean.scenarios.discarding import discard
 from humean.scenarios.sweeps import jobs
 from humean.scenarios.sweeps.journal import Journal
 from humean.scenarios.sweeps.plan import Plan
@@ -35,7 +36,7 @@ def estimate(plan: Plan, journal: Journal, cores: int) -> Estimate:
     points = plan.points
     left, pieces = np.zeros(len(points)), 0
     for point, piece, round_ in plan.missing(journal):
-        left[point] += len(piece) * plan.round_plays(point) * (int(points["rounds"][point]) - round_)
+        left[point] += plan.plays_left(point, piece, round_)
         pieces += 1
     # Points are tried in proportion to their plays, so the plain mean of their costs per play is the sweep's.
     weights = np.cumsum(left if pieces else points["replicates"])
@@ -60,7 +61,7 @@ def _trial(plan: Plan, point: int) -> tuple[float, float, int, int]:
     row, values = plan.points[point], plan.grid.point(point)
     most = min(TRIAL_LEARNERS // row["size"], TRIAL_ROUND_PLAYS // plan.round_plays(point))
     values["replicates"] = int(max(1, min(row["replicates"], most)))
-    Laboratory(plan.recipe.setup(values), workers=1)  # compiles
+    discard(Laboratory(plan.recipe.setup(values), workers=1))  # compiles
     started = monotonic()
     model = Laboratory(setup := plan.recipe.setup(values), workers=1, series=plan.recipe.series)
     built = monotonic()

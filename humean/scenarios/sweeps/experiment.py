@@ -6,9 +6,10 @@ from typing import Any
 
 from humean.agents.errors import InputError
 from humean.scenarios.overrides import canonical, overlap
+from humean.scenarios.stored import FORMAT_VERSION
+from humean.scenarios.sweeps.code import OUR_CODE
 from humean.scenarios.sweeps.grid import as_text
 from humean.scenarios.sweeps.recipe import Recipe
-from humean.scenarios.sweeps.result import FORMAT_VERSION
 
 FREE = ("replicates", "points")  # settings that may change
 
@@ -26,7 +27,8 @@ def record(recipe: Recipe, keys: Iterable[str]) -> dict[str, Any]:
 def continued(old: dict[str, Any], new: dict[str, Any], folder: str) -> dict[str, Any]:
     """The record of both together. Raises if they are not one experiment."""
     if difference := next(_differences(old, new), None):
-        raise InputError(f"{difference}; choose another folder for this sweep", source=folder)
+        advice = "Its results are untouched, and `humean read` opens them. Choose another folder for this sweep"
+        raise InputError(f"{difference}. {advice}", source=folder)
     return new | {part: old[part] | new[part] for part in ("files", "code")}
 
 
@@ -37,7 +39,10 @@ def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
         yield f"holds a different experiment, which sweeps {', '.join(old['swept'])}"
     for what in old["code"].keys() & new["code"].keys():
         if old["code"][what] != new["code"][what]:
-            yield f"holds results of different code for {what}"
+            if what == OUR_CODE:
+                yield "holds results of another version of humean's model, and only that version can add to them"
+            else:
+                yield f"holds results of different code for {what}"
     for place, before, now in _changes(old["settings"], new["settings"]):
         if not any(overlap(place, key) for key in (*new["swept"], *FREE)):
             yield f"holds a different experiment, in which {'.'.join(place)} is {_shown(before)}, not {_shown(now)}"

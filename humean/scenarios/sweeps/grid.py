@@ -2,11 +2,12 @@
 
 import json
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from humean.agents.errors import InputError
@@ -22,7 +23,7 @@ _NUMBER = TypeAdapter(Number)
 class Axis:
     """Keys that move together: their values as the scenario gets them, and as the tables show them."""
 
-    values: dict[str, Sequence[Any]]
+    values: dict[str, np.ndarray]
     columns: dict[str, np.ndarray]
 
     def __len__(self) -> int:
@@ -32,10 +33,9 @@ class Axis:
 class Grid:
     def __init__(self, design: Design, seed: int, types: dict[str, type]) -> None:
         """`types` has the type that the scenario's schema gives to each key."""
-        whole = {key for key, kind in types.items() if kind is int}
-        self.axes = [_listed(group, whole, types) for group in design.groups]
+        self.axes = [_listed(group, types) for group in design.groups]
         if design.sampling:
-            self.axes.append(_sampled(design.sampled, design.sampling, seed, whole, types))
+            self.axes.append(_sampled(design.sampled, design.sampling, seed, types))
         self.shape = tuple(map(len, self.axes))
         self.keys = [key for axis in self.axes for key in axis.values]
 
@@ -46,7 +46,7 @@ class Grid:
         values: dict[str, Any] = {}
         for axis in reversed(self.axes):
             number, row = divmod(number, len(axis))
-            values = {key: each[row] for key, each in axis.values.items()} | values
+            values = {key: each.item(row) for key, each in axis.values.items()} | values
         return values
 
     def columns(self, numbers: Sequence[int] | np.ndarray) -> dict[str, np.ndarray]:
@@ -65,44 +65,45 @@ class Grid:
 def as_text(value: Any, inner: bool = False) -> str:
     """A value as `--set` takes it."""
     if isinstance(value, dict):
-        pairs = (f"{key if key.isidentifier() and key.isascii() else as_text(key, True)} = " for key in value)
-        return (
-            "{ " + ", ".join(key + as_text(item, True) for key, item in zip(pairs, value.values(), strict=True)) + " }"
-        )
+        return "{ " + ", ".join(f"{_as_key(key)} = {as_text(item, True)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(as_text(item, True) for item in value) + "]"
     return value if isinstance(value, str) and not inner else json.dumps(value, ensure_ascii=False)
+
+
+def _as_key(key: str) -> str:
+    return key if key.isidentifier() and key.isascii() else as_text(key, True)
 
 
 def describe(values: dict[str, Any]) -> str:
     return ", ".join(f"{key} = {as_text(value, True):.100}" for key, value in values.items())
 
 
-def _listed(group: Group, whole: Collection[str], types: dict[str, type]) -> Axis:
-    values = {key: each.values(key in whole) if isinstance(each, Span) else each for key, each in group.items()}
+def _listed(group: Group, types: dict[str, type]) -> Axis:
+    values = {key: _all(each, types[key] is int) for key, each in group.items()}
     columns = {key: _column(each, types[key]) for key, each in values.items()}
-    firsts: dict[tuple[Any, ...], int] = {}
-    for number, row in enumerate(zip(*(column.tolist() for column in columns.values()), strict=True)):
-        if firsts.setdefault(row, number) != number and not any(isinstance(each, Span) for each in group.values()):
-            raise InputError(f"{describe({key: each[number] for key, each in values.items()})} is given twice", "sweep")
-    kept = list(firsts.values())  # rounding can make a range repeat itself
-    return Axis(
-        {key: [each[row] for row in kept] for key, each in values.items()},
-        {key: column[kept] for key, column in columns.items()},
-    )
+    repeated = pd.DataFrame(columns).duplicated().to_numpy()
+    if repeated.any() and not any(isinstance(each, Span) for each in group.values()):
+        twice = {key: each[repeated.argmax()] for key, each in values.items()}
+        raise InputError(f"{describe(twice)} is given twice", "sweep")
+    return Axis(*({key: each[~repeated] for key, each in table.items()} for table in (values, columns)))
 
 
-def _sampled(group: Group, sampling: Sampling, seed: int, whole: Collection[str], types: dict[str, type]) -> Axis:
-    shares = _unit_sample(sampling, len(group), seed).T
-    values = {key: _picked(each, row, key in whole) for (key, each), row in zip(group.items(), shares, strict=True)}
+def _all(values: Values, whole: bool) -> np.ndarray:
+    return values.values(whole) if isinstance(values, Span) else np.fromiter(values, object)
+
+
+def _sampled(group: Group, sampling: Sampling, seed: int, types: dict[str, type]) -> Axis:
+    shares = dict(zip(group, _unit_sample(sampling, len(group), seed).T, strict=True))
+    values = {key: _picked(each, shares[key], types[key] is int) for key, each in group.items()}
     columns = {key: _column(each, types[key]) for key, each in values.items()}
-    return Axis(dict(values), {SAMPLE: np.arange(shares.shape[1])} | columns)
+    return Axis(values, {SAMPLE: np.arange(len(next(iter(shares.values()))))} | columns)
 
 
-def _picked(values: Values, shares: np.ndarray, whole: bool) -> list[Any]:
+def _picked(values: Values, shares: np.ndarray, whole: bool) -> np.ndarray:
     if isinstance(values, Span):
-        return [values.at(share, whole) for share in shares.tolist()]
-    return [values[int(share * len(values))] for share in shares.tolist()]
+        return np.fromiter((values.at(float(share), whole) for share in shares), np.int64 if whole else float)
+    return np.fromiter(values, object)[(shares * len(values)).astype(int)]
 
 
 def _unit_sample(sampling: Sampling, keys: int, seed: int) -> np.ndarray:
@@ -117,19 +118,19 @@ def _unit_sample(sampling: Sampling, keys: int, seed: int) -> np.ndarray:
     return np.where(from_b, sample[:, None, keys:], sample[:, None, :keys]).reshape(-1, keys)
 
 
-def _column(values: Sequence[Any], kind: type) -> np.ndarray:
+def _column(values: np.ndarray, kind: type) -> np.ndarray:
     """Numbers and truth values keep their type. Lists, tables and mixtures become text."""
     if all(isinstance(value, bool) for value in values):
-        return np.array(values)
-    if kind is int and all(type(value) is int and abs(value) < 2**63 for value in values):
-        return np.array(values, np.int64)
+        return values.astype(bool)
+    if kind is int and all(type(value) in (int, np.int64) and abs(value) < 2**63 for value in values):
+        return values.astype(np.int64)
     if kind is not str and (numbers := _numbers(values)) is not None:
         return numbers.astype(np.int64) if kind is int and not (numbers % 1).any() else numbers
-    return np.array([as_text(value) for value in values], object)
+    return np.array([as_text(value) for value in values.tolist()], object)
 
 
 def _numbers(values: Iterable[Any]) -> np.ndarray | None:
     try:
-        return np.array([_NUMBER.validate_python(value) for value in values])
+        return np.fromiter(map(_NUMBER.validate_python, values), float)
     except ValidationError:
         return None

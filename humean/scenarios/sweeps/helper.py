@@ -7,10 +7,10 @@ import queue
 import signal
 import sys
 import threading
-from typing import Any
+from typing import BinaryIO
 
 
-def _listen(calls: "queue.SimpleQueue[bytes]", stream: Any) -> None:
+def _listen(calls: "queue.SimpleQueue[bytes]", stream: BinaryIO) -> None:
     try:
         while True:
             calls.put(pickle.load(stream))
@@ -23,8 +23,10 @@ def main() -> None:
     gc.set_threshold(50_000)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a plugin prints must not get among the answers
+    incoming = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # nor may it, or a library as it loads, wait on the calls' pipe
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls, sys.stdin.buffer), daemon=True).start()
+    threading.Thread(target=_listen, args=(calls, incoming), daemon=True).start()
     sys.path[:] = pickle.loads(calls.get())
     recipe = pickle.loads(calls.get())
     from humean.scenarios.sweeps.jobs import away

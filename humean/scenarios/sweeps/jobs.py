@@ -1,6 +1,5 @@
 """What a worker does. A job takes a few seconds, and hands back whatever is unfinished, so little is ever lost."""
 
-import gc
 import threading
 import time
 from collections.abc import Callable
@@ -13,17 +12,29 @@ from humean.agents.errors import InputError
 from humean.model.checkpoints import checkpoint, restore
 from humean.model.laboratory import Laboratory
 from humean.model.setup import Setup
+from humean.model.tasks import Task
+from humean.scenarios.discarding import discard
 from humean.scenarios.sweeps.code import installed
 from humean.scenarios.sweeps.grid import describe
+from humean.scenarios.sweeps.notes import Notes
 from humean.scenarios.sweeps.recipe import Recipe
 
 SECONDS = 2.0  # of a job
 PATIENCE = 15  # a large model plays this many times as long as it takes to save, and to build again
 LONGEST = 60.0  # seconds, even so
-MOST_LITTER = 2**27
 FIRST_PLAYS = 2 * 10**6  # played before the clock is first read
-POINT = np.dtype([("identity", "S24"), ("replicates", "i8"), ("size", "i8"), ("rounds", "i8"), ("plays", "i8"),
-                  ("likely_rounds", "i8"), ("bytes", "i8")])  # fmt: skip
+POINT = np.dtype(
+    [
+        ("identity", "S24"),
+        ("replicates", "i8"),
+        ("size", "i8"),
+        ("rounds", "i8"),
+        ("plays", "i8"),  # of one learner in a round
+        ("likely_rounds", "i8"),
+        ("bytes", "i8"),  # of one replicate
+        ("has_caveats", "?"),  # whether its task may have something to say about its results
+    ]
+)
 
 
 class Piece(NamedTuple):
@@ -64,17 +75,17 @@ def away(function: Callable[..., Any], recipe: Recipe, *arguments: Any) -> Any:
         return function(recipe, *arguments)
 
 
-def validate(recipe: Recipe, points: list[dict[str, Any]]) -> np.ndarray:
-    """A POINT for each; `plays` are one learner's in a round, and `bytes` one replicate's."""
-    rows = []
-    for values in points:
+def validate(recipe: Recipe, points: dict[int, dict[str, Any]]) -> tuple[np.ndarray, Notes]:
+    """A POINT for each, and what their settings call for notes on."""
+    rows, notes = [], Notes()
+    for number, values in points.items():
         setup = checked(recipe, values)
         likely = min(setup.rounds, 10 * setup.size) if setup.until else setup.rounds
         memory = setup.estimated_bytes() // setup.replicates
-        rows.append(
-            (recipe.identity(setup), setup.replicates, setup.size, setup.rounds, setup.plays_per_round, likely, memory)
-        )
-    return np.array(rows, POINT)
+        sizes = setup.replicates, setup.size, setup.rounds, setup.plays_per_round, likely, memory
+        rows.append((recipe.identity(setup), *sizes, type(setup.task).caveats is not Task.caveats))
+        notes.add(dict.fromkeys(setup.notes(), number))
+    return np.array(rows, POINT), notes
 
 
 def checked(recipe: Recipe, values: dict[str, Any]) -> Setup:
@@ -90,7 +101,6 @@ class _Bench(threading.local):
     recipe: Recipe | None = None
     label: tuple[Any, ...] = ()
     model: Laboratory | None = None
-    litter = 0  # bytes of models built since the last collection
 
 
 _bench = _Bench()
@@ -121,18 +131,16 @@ def _play(recipe: Recipe, piece: Piece, threads: int, deadline: float, outcome: 
     final = Block.of({"replicate": model.replicate_numbers} | model.outcome())
     series = Block.of({str(name): each for name, each in model.series_table().items()}) if recipe.series else None
     outcome.finished.append((piece._replace(state=None), final, series))
+    discard(model)
 
 
 def _model(recipe: Recipe, piece: Piece, threads: int) -> Laboratory:
     model, _bench.model = _bench.model, None
     if model and _bench.recipe is recipe and _bench.label == (piece.point, piece.replicates, piece.round, threads):
         return model
-    del model
+    if model:
+        discard(model)
     setup = recipe.setup(piece.values | {"replicates": len(piece.replicates)})
-    if _bench.litter > MOST_LITTER:  # a model refers to itself, and Python's collector does not weigh arrays
-        _bench.litter = 0
-        gc.collect()
-    _bench.litter += setup.estimated_bytes()
     model = Laboratory(setup, workers=threads, first_replicate=piece.replicates.start, series=recipe.series)
     if piece.state:
         restore(model, piece.state)

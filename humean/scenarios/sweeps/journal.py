@@ -123,6 +123,9 @@ def opened(folder: Path | None) -> Iterator[Journal]:
             raise _unwritable(folder, str(error)) from None
         raise
     except OSError as error:
+        if isinstance(error, PermissionError) and (file := error.filename2 or error.filename):
+            advice = "If another program has it open, close it and run the sweep again: what was stored is kept"
+            raise InputError(f"cannot be written ({error.strerror}). {advice}", source=str(file)) from None
         raise _unwritable(folder, error.strerror or str(error)) from None
     finally:
         if database:

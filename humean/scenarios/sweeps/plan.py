@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from operator import attrgetter
 from time import sleep
 from typing import Any
 
@@ -13,8 +14,9 @@ from humean.scenarios.overrides import look_up
 from humean.scenarios.scenario import Scenario
 from humean.scenarios.sweeps import jobs
 from humean.scenarios.sweeps.design import Design
-from humean.scenarios.sweeps.grid import Grid, describe
+from humean.scenarios.sweeps.grid import Grid
 from humean.scenarios.sweeps.journal import Journal
+from humean.scenarios.sweeps.notes import Notes
 from humean.scenarios.sweeps.pools import Pool, WorkerLost
 from humean.scenarios.sweeps.recipe import Recipe
 from humean.scenarios.sweeps.spans import Span
@@ -36,10 +38,9 @@ class Plan:
         self.recipe = Recipe.of(scenario)
         self.design = Design.parse(self.recipe.table["sweep"])
         self.grid = Grid(self.design, scenario.seed or 0, self._types())
-        self.notes: dict[str, str] = {}  # each with the first point seen to have it
-        for values in map(self.grid.point, self.grid.scouts()):
-            for note in jobs.checked(self.recipe, values).notes():
-                self.notes.setdefault(note, describe(values))
+        for point in self.grid.scouts():
+            jobs.checked(self.recipe, self.grid.point(point))
+        self.notes, self.override_notes = Notes(), scenario.override_notes()
         self.points = np.zeros(len(self.grid), jobs.POINT)
 
     def _types(self) -> dict[str, type]:
@@ -66,14 +67,16 @@ class Plan:
         while checked < len(self.grid):
             for start in itertools.islice(starts, 0 if errors else max(0, cores_of(pool, report) - len(running))):
                 numbers = range(len(self.grid))[start : start + CHECKED_AT_ONCE]
-                running[pool.submit(jobs.validate, [self.grid.point(number) for number in numbers])] = start
+                running[pool.submit(jobs.validate, {number: self.grid.point(number) for number in numbers})] = start
             for future in wait(running, 1, FIRST_COMPLETED).done:
                 start = running.pop(future)
                 if error := future.exception():
                     errors[start] = error
                 else:
-                    self.points[start : start + CHECKED_AT_ONCE] = future.result()
-                    checked += len(future.result())
+                    rows, notes = future.result()
+                    self.points[start : start + len(rows)] = rows
+                    self.notes.add(notes.first_points)
+                    checked += len(rows)
             if errors and not running:
                 error = errors[min(errors)]
                 raise InputError(f"a worker could not start: {error}") if isinstance(error, WorkerLost) else error
@@ -86,6 +89,10 @@ class Plan:
         """Of one replicate."""
         return int(self.points["size"][point] * self.points["plays"][point])
 
+    def plays_left(self, point: int, replicates: range, round_: int, rounds: str = "rounds") -> int:
+        """From a round on, up to the point's `rounds` or its `likely_rounds`."""
+        return len(replicates) * self.round_plays(point) * (int(self.points[rounds][point]) - round_)
+
     @property
     def plays(self) -> float:
         """At most, since `until` may end a replicate early."""
@@ -94,8 +101,10 @@ class Plan:
 
     def distinct(self) -> np.ndarray:
         """Of points that differ in nothing but their replicates, only the one with the most need be played."""
-        order = np.argsort(-self.points["replicates"], kind="stable")
-        return np.sort(order[np.unique(self.points["identity"][order], return_index=True)[1]])
+        identities = self.points["identity"]
+        order = np.lexsort((-self.points["replicates"], identities))
+        ranked = identities[order]
+        return np.sort(order[np.append(True, ranked[1:] != ranked[:-1])])
 
     def missing(self, journal: Journal) -> Iterator[tuple[int, range, int]]:
         """Each piece's point, its replicates, and the round that it has reached."""
@@ -104,10 +113,9 @@ class Plan:
             begun = {each: round_ for each, round_ in journal.begun(identity).items() if each.start < wanted}
             yield from ((point, each, round_) for each, round_ in begun.items())
             first = 0
-            for taken in [*sorted([*journal.finished(identity), *begun], key=lambda each: each.start), None]:
-                gap = range(first, min(taken.start, wanted) if taken else wanted)
-                yield from ((point, each, 0) for each in self._split(point, gap))
-                first = taken.stop if taken else wanted
+            for taken in sorted([*journal.finished(identity), *begun, range(wanted, wanted)], key=attrgetter("start")):
+                yield from ((point, each, 0) for each in self._split(point, range(first, min(taken.start, wanted))))
+                first = taken.stop
 
     def _split(self, point: int, gap: range) -> Iterator[range]:
         if len(gap) > 1:

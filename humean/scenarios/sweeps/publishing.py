@@ -1,24 +1,24 @@
 """The files that a sweep's folder shows. All are made from the plan and the journal, and can be made again."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
+import numpy as np
 import pyarrow.parquet as pq
 import tomli_w
 
-from humean.scenarios.result import FILES, REPORT, SCENARIO
-from humean.scenarios.running import provenance
+from humean.scenarios.result import FILES
 from humean.scenarios.scenario import WORDS
+from humean.scenarios.stored import REPORT, SCENARIO, info_file, provenance
 from humean.scenarios.sweeps import files, sensitivity
-from humean.scenarios.sweeps.result import FORMAT_VERSION, INFO, TABLES, SweepResult, write_as_csv
+from humean.scenarios.sweeps.notes import Notes
+from humean.scenarios.sweeps.result import INFO, TABLES, SweepResult, write_as_csv
 from humean.scenarios.sweeps.tables import Tables
 
 DERIVED = (*(f"{name}.parquet" for name in TABLES), "summary.csv", REPORT)
 RESERVED = (*DERIVED, *FILES, INFO)
-MOST_NOTES = 5
 REFRESH_SECONDS = 2
 RESTRAINT = 40  # tables are refreshed after at least this many times as long as it took
 
@@ -28,7 +28,6 @@ class Publisher:
         self.folder, self.tables, self.plan = folder, tables, tables.plan
         plan, sampling = self.plan, self.plan.design.sampling
         self.info: dict[str, Any] = provenance() | {
-            "format_version": FORMAT_VERSION,
             "seed": plan.recipe.base.seed,
             "axes": [list(axis.columns) for axis in plan.grid.axes],
             "points": len(plan.grid),
@@ -38,16 +37,17 @@ class Publisher:
             "indices": bool(sampling and sampling.indices),
             "attachments": list(plan.recipe.attachments),
             "code": dict(plan.recipe.code.fingerprints),
-            "notes": [f"At {point}, and perhaps elsewhere: {note}" for note, point in plan.notes.items()][:MOST_NOTES],
+            "notes": plan.notes.written(plan.grid) + plan.override_notes,
             "finished": False,
         }
+        self.growing = ["replicates", "series"] if plan.recipe.series else ["replicates"]  # the tables kept up to date
         self.started = self.due = monotonic()
 
     def begin(self) -> None:
         """Whatever an earlier grid left would no longer match the scenario."""
         recipe = self.plan.recipe
         self._write_info()
-        for name in DERIVED[1 + recipe.series :]:
+        for name in set(DERIVED) - {f"{name}.parquet" for name in self.growing}:
             (self.folder / name).unlink(missing_ok=True)
         words = {key: recipe.table[key] for key in WORDS if key in recipe.table}
         for name, content in ({SCENARIO: tomli_w.dumps(words | recipe.table).encode()} | recipe.attachments).items():
@@ -69,13 +69,22 @@ class Publisher:
                 pq.write_table(failures, file)
         if self.info["indices"]:
             self._write_indices(SweepResult(self.folder))
+        self.info["notes"] += self._caveats() + _capped(SweepResult(self.folder))
         self.info |= {"finished": True, "failed": failed, "seconds": monotonic() - self.started}
         self._write_info()
         return SweepResult(self.folder)
 
     def _write_rows(self) -> None:
-        for name in ("replicates", "series")[: 1 + self.plan.recipe.series]:
+        for name in self.growing:
             self.tables.write(self.folder, name)
+
+    def _caveats(self) -> list[str]:
+        plan, notes = self.plan, Notes()
+        for point in map(int, np.flatnonzero(plan.points["has_caveats"])):
+            if plan.identity(point) not in self.tables.failures and not notes.overflowing:
+                task = plan.recipe.setup(plan.grid.point(point)).task
+                notes.add(dict.fromkeys(task.caveats(self.tables.replicates_of(point)), point))
+        return notes.written(plan.grid)
 
     def _write_indices(self, result: SweepResult) -> None:
         design = self.plan.design
@@ -84,4 +93,13 @@ class Publisher:
         files.write(self.folder / "sensitivity.parquet", table.to_parquet(index=False))
 
     def _write_info(self) -> None:
-        files.write(self.folder / INFO, json.dumps(self.info, indent=2).encode() + b"\n")
+        files.write(self.folder / INFO, info_file(self.info))
+
+
+def _capped(result: SweepResult) -> list[str]:
+    if "fixated" not in result.measures or not (points := (result.summary("fixated")["mean"] < 1).sum()):
+        return []
+    return [
+        f"At {points:,} of the points some replicates ran out of rounds. They count as not fixed, and are left out of "
+        "the mean fixation_time; `fixated` is the share of the others."
+    ]

@@ -1,19 +1,16 @@
 """All that a worker needs to turn a point's values into a set-up, with no disk."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
-from humean.agents.errors import InputError
 from humean.model.setup import Setup
 from humean.scenarios.overrides import overridden
 from humean.scenarios.scenario import WORDS, Scenario
 from humean.scenarios.sweeps.code import Code
 from humean.scenarios.sweeps.design import Design, plain
-from humean.scenarios.sweeps.network_files import with_paths
+from humean.scenarios.sweeps.network_files import gathered
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Recipe:
         table, attachments = plain(scenario), scenario.attachments()
         if attachments:
             table["population"]["network"]["path"] = scenario.population.network.portable_table()["path"]
-        table["sweep"], swept_files = _gather_files(table["sweep"])
+        table["sweep"], swept_files = gathered(scenario.sweep or {})
         series = Design.parse(table["sweep"]).options.series
         return cls(table, attachments | swept_files, series, Code.behind(table))
 
@@ -64,17 +61,3 @@ def _network_identity(setup: Setup) -> str:
     return hashlib.sha256(
         b"".join([repr(network.portable_table()).encode(), *network.attachments().values()])
     ).hexdigest()
-
-
-def _gather_files(sweep: dict[str, Any]) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The table with its network files renamed into `networks/`, and their contents."""
-    paths: list[str] = []
-    with_paths(sweep, lambda path: paths.append(path) or path)  # type: ignore[func-returns-value]
-    if not paths:
-        return sweep, {}
-    root = os.path.commonpath([Path(path).resolve().parent for path in paths])
-    names = {path: ("networks" / Path(path).resolve().relative_to(root)).as_posix() for path in paths}
-    try:
-        return with_paths(sweep, names.__getitem__), {name: Path(path).read_bytes() for path, name in names.items()}
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be read ({error.strerror})", "sweep") from None

@@ -1,12 +1,11 @@
 """A sweep's folder, opened. Tables are read when asked for; no plugin is needed and no code is run."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
-from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
@@ -14,8 +13,10 @@ import pyarrow.parquet as pq
 from pyarrow import compute
 
 from humean.agents.errors import InputError
+from humean.scenarios import notebook
 from humean.scenarios.cuts import require_measure
 from humean.scenarios.folders import user_path
+from humean.scenarios.stored import SCENARIO, read_info
 from humean.scenarios.sweeps import files
 from humean.scenarios.toml_files import parse_toml, read_text
 
@@ -23,24 +24,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 INFO = "sweep.json"
-FORMAT_VERSION = 1
 TABLES = ("replicates", "series", "summary", "failures", "sensitivity")
 
 
 class SweepResult:
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = user_path(folder)
-        source, text = str(self.folder / INFO), read_text(self.folder / INFO)
-        try:
-            self.info: dict[str, Any] = json.loads(text)
-            self.axes: list[list[str]] = self.info["axes"]  # the keys that move together; the samples come last
-            newer = self.info["format_version"] > FORMAT_VERSION
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(f"is damaged, or not humean's ({error!r})", source=source) from None
-        if newer:
-            raise InputError(f"has format {self.info['format_version']}, which needs a newer humean", source=source)
-        self.toml = read_text(self.folder / "scenario.toml")
-        self.settings = parse_toml(self.toml, str(self.folder / "scenario.toml"))
+        self.info = read_info(self.folder / INFO, axes=list, notes=list, points=int, finished=bool, series=bool)
+        self.axes: list[list[str]] = self.info["axes"]  # the keys that move together; the samples come last
+        self.toml = read_text(self.folder / SCENARIO)
+        self.settings = parse_toml(self.toml, str(self.folder / SCENARIO))
 
     @property
     def keys(self) -> list[str]:
@@ -69,7 +62,9 @@ class SweepResult:
     @cached_property
     def failures(self) -> pd.DataFrame:
         """Each failed point's values and `error`."""
-        return self._table_or_empty("failures", ["error"])
+        if (self.folder / "failures.parquet").exists():
+            return self._table("failures")
+        return pd.DataFrame(columns=[*self.keys, "error"])
 
     @cached_property
     def sensitivity(self) -> pd.DataFrame:
@@ -80,8 +75,8 @@ class SweepResult:
 
     @property
     def measures(self) -> list[str]:
-        names = pq.read_schema(self.folder / "replicates.parquet").names
-        return [name for name in names if name not in (*self.keys, "replicate")]
+        with self._reading("replicates") as path:
+            return [name for name in pq.read_schema(path).names if name not in (*self.keys, "replicate")]
 
     def summary(self, measures: str | Sequence[str] | None = None) -> pd.DataFrame:
         """A row for each point and `measure`, with its `mean`, 95% interval (`low`, `high`) and replicates `n`."""
@@ -117,30 +112,35 @@ class SweepResult:
         return target
 
     def _table(self, name: str, measures: Sequence[str] = ()) -> pd.DataFrame:
-        path = self.folder / f"{name}.parquet"
-        try:
+        with self._reading(name) as path:
             if not measures:
                 return pd.read_parquet(path)
             with pq.ParquetFile(path) as table:  # a batch at a time, so that the other rows never add up
                 batches = table.iter_batches(8192, use_threads=False)
                 kept = [each.filter(compute.is_in(each["measure"], pa.array(measures))) for each in batches]
                 return pa.Table.from_batches(kept, table.schema_arrow).to_pandas(use_threads=False)
-        except (OSError, ValueError):
-            raise InputError("is missing or damaged; run the sweep again to rebuild it", source=str(path)) from None
 
-    def _table_or_empty(self, name: str, columns: list[str]) -> pd.DataFrame:
-        there = (self.folder / f"{name}.parquet").exists()
-        return self._table(name) if there else pd.DataFrame(columns=[*self.keys, *columns])
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        path = self.folder / f"{name}.parquet"
+        try:
+            yield path
+        except (OSError, ValueError):
+            cause = (
+                "is missing or damaged" if self.info["finished"] else "is not written yet, as the sweep is unfinished"
+            )
+            raise InputError(f"{cause}; run the sweep again to build it", source=str(path)) from None
+
+    @property
+    def _heading(self) -> str:
+        return f"Sweep {self.title!r} of {self.info['points']:,} points, seed {self.settings['seed']}, in {self.folder}"
 
     def __repr__(self) -> str:
-        heading = (
-            f"Sweep {self.title!r} of {self.info['points']:,} points, seed {self.settings['seed']}, in {self.folder}"
-        )
-        return "\n".join([heading, *self.notes])
+        return "\n".join([self._heading, *self.notes])
 
     def _repr_html_(self) -> str:
         table = self.summary().to_html(na_rep="", max_rows=20, index=False) if self.info["finished"] else ""
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(repr(self))}</p>{table}</div>'
+        return notebook.cell(self._heading, table, self.notes)
 
 
 def write_as_csv(parquet: Path, target: Path) -> None:

@@ -11,9 +11,9 @@ from humean.agents.errors import InputError
 from humean.model.engine.workers import available_cores
 from humean.model.laboratory import MOST_WORKERS
 from humean.scenarios import folders
-from humean.scenarios.loading import Source, load, name_of
+from humean.scenarios.loading import Source, about, load
 from humean.scenarios.overrides import canonical
-from humean.scenarios.result import REPORT
+from humean.scenarios.stored import REPORT
 from humean.scenarios.sweeps import experiment, files, journal, sensitivity
 from humean.scenarios.sweeps.dispatch import Dispatcher
 from humean.scenarios.sweeps.estimate import Estimate, estimate
@@ -103,19 +103,18 @@ def _prepared(
         book = stack.enter_context(journal.opened(folder)) if resuming else None
         stored = book and book.experiment()
         scenario = load(source, overrides, default_seed=stored["settings"]["seed"] if stored else None)
-        with _about(source):
+        with about(source):
             plan = Plan(scenario)
             _refuse_overridden(plan, overrides or {})
             if plan.design.sampling and plan.design.sampling.indices:
                 sensitivity.require_salib()
         if folder is not None and book and stored:
-            _joined(plan, book, folder)
+            _joined(plan, book, folder)  # refuses another experiment before its points are checked
         elif folder is not None:
             folders.require_room(folder, [*RESERVED, *plan.recipe.attachments])
         here = stack.enter_context(closing(Threads(plan.recipe, cores)))
-        few = len(plan.grid) <= FEW_POINTS
-        if few:
-            with _about(source):
+        if few := len(plan.grid) <= FEW_POINTS:
+            with about(source):
                 plan.validate(here, tell)
         pool: Pool = here
         if scheduler is not None:
@@ -125,7 +124,7 @@ def _prepared(
         elif cores > 1 and not plan.recipe.code.homebound and not (few and plan.plays <= FEW_PLAYS):
             pool = stack.enter_context(closing(Processes(plan.recipe, cores)))
         if not few:
-            with _about(source):
+            with about(source):
                 plan.validate(pool, tell)
         yield _Prepared(plan, book, pool)
 
@@ -138,14 +137,6 @@ def _cores(workers: int | None) -> int:
     if workers is not None and not (type(workers) is int and 1 <= workers <= MOST_WORKERS):
         raise InputError(f"should be a whole number from 1 to {MOST_WORKERS} (got {workers!r})", "workers")
     return workers or available_cores()
-
-
-@contextmanager
-def _about(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.cause, *error.place, source=error.source or name_of(source)) from None
 
 
 def _refuse_overridden(plan: Plan, overrides: Mapping[str, Any]) -> None:

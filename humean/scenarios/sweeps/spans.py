@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from humean.agents.errors import InputError, unknown
@@ -54,15 +55,16 @@ class Span(Schema):
             return math.floor((_exact(self.to) - _exact(self.first)) / _exact(self.step)) + 1
         return self.count or 0
 
-    def values(self, whole: bool) -> list[float]:
-        """If the key takes `whole` numbers, a `count` of values is rounded to them."""
+    def values(self, whole: bool) -> np.ndarray:
+        """If the key takes `whole` numbers, a `count` of values is rounded to them, and may repeat itself."""
         first, last = _exact(self.first), self.length - 1
         if self.scale == "log":
-            values = [self.first, *(self.at(n / last) for n in range(1, last)), self.to]
+            values = np.fromiter((self.at(n / last) for n in range(self.length)), float)
+            values[[0, -1]] = self.first, self.to
         else:
             step = _exact(self.step) if self.step else (_exact(self.to) - first) / last
-            values = [float(first + n * step) for n in range(last + 1)]
-        return [math.floor(value + 0.5) for value in values] if whole and self.count else values
+            values = np.fromiter((first + n * step for n in range(self.length)), float)
+        return np.floor(values + 0.5).astype(np.int64) if whole and self.count else values
 
     def at(self, share: float, whole: bool = False) -> float:
         """The value so far along the range. Each whole number gets the stretch up to the next."""

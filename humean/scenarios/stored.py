@@ -1,0 +1,50 @@
+"""What the folders of runs, sweeps and invasion tables have in common."""
+
+import json
+import platform
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from humean.agents.errors import InputError
+from humean.scenarios import plugins
+from humean.scenarios.toml_files import read_text
+
+FORMAT_VERSION = 1
+SCENARIO, REPORT = "scenario.toml", "report.html"
+PACKAGES = ("humean", "mesa", "numpy", "numba", "llvmlite", "networkx", "scipy", "pandas", "pyarrow")
+
+
+def provenance() -> dict[str, Any]:
+    from llvmlite.binding import get_host_cpu_name
+
+    return {
+        "format_version": FORMAT_VERSION,
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {"python": platform.python_version()} | {package: version(package) for package in PACKAGES},
+        "system": platform.system(),
+        "cpu": f"{platform.machine()} {get_host_cpu_name()}",
+        "plugins": [{"file": path.name, "sha256": digest} for path, digest in plugins.loaded.items()],
+    }
+
+
+def info_file(info: Mapping[str, Any]) -> bytes:
+    return json.dumps(info, indent=2).encode() + b"\n"
+
+
+def read_info(path: Path, **required: type) -> dict[str, Any]:
+    """A folder's JSON record, which must have these keys with values of these types."""
+    text = read_text(path)
+    try:
+        info: dict[str, Any] = json.loads(text)
+        stored_format = int(info["format_version"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"is damaged, or not humean's ({error!r})", source=str(path)) from None
+    if stored_format > FORMAT_VERSION:
+        raise InputError(f"has format {stored_format}, which needs a newer humean", source=str(path))
+    for key, kind in required.items():
+        if not isinstance(info.get(key), kind):
+            raise InputError(f"is damaged, or not humean's (it has no valid {key!r})", source=str(path))
+    return info
