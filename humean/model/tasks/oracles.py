@@ -155,8 +155,10 @@ class Oracles(Task):
 
     def chances_given(self, reliability: np.ndarray) -> np.ndarray:
         """The same for any reliabilities, over all questions and whoever really answers."""
-        copied = self.copying * (reliability[:, self.sources] - reliability) if self.copies else 0
-        return (reliability + copied) * (1 - self.hardest / 2)
+        chances = reliability.copy()
+        for copy in self.copies:
+            chances[:, copy.oracle] += copy.probability * (reliability[:, copy.source] - reliability[:, copy.oracle])
+        return chances * (1 - (self.difficulty or 0) / 2)
 
     def measures(self, state: "Snapshot") -> dict[str, np.ndarray]:
         if self.king != "chooses":
