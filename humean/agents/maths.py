@@ -12,9 +12,9 @@ JIT_OPTIONS = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
 
 TINY = 1e-300  # added to a decaying weight, it keeps it from underflowing and changes nothing else
 
-_EXP = np.array([1 / math.factorial(n) for n in range(13, 1, -1)])
-_ATANH = np.array([2 / n for n in range(23, 0, -2)])
-_SIN = np.array([(-1) ** n / math.factorial(2 * n + 1) for n in range(11, -1, -1)])
+_EXP = tuple(1 / math.factorial(n) for n in range(13, 1, -1))
+_ATANH = tuple(2 / n for n in range(23, 0, -2))
+_SIN = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(11, -1, -1))
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _LN2_HIGH = math.floor(math.log(2) * 2**32) / 2**32
 _LN2_LOW = 1.9082149292705877e-10  # ln 2 minus the above
@@ -30,13 +30,12 @@ def compiled(function: F) -> F:
 
 
 @compiled
-def _polynomial(x: float, coefficients: Any) -> float:
-    """Highest power first, in a multiple of four; four chains of Horner's rule run side by side."""
+def _polynomial(x: float, k: tuple[float, ...]) -> float:
+    """Of twelve coefficients, highest power first. Four chains of Horner's rule run side by side."""
     square = x * x
-    fourth, a, b, c, d = square * square, coefficients[0], coefficients[1], coefficients[2], coefficients[3]
-    for n in range(4, len(coefficients), 4):
-        a, b = a * fourth + coefficients[n], b * fourth + coefficients[n + 1]
-        c, d = c * fourth + coefficients[n + 2], d * fourth + coefficients[n + 3]
+    fourth = square * square
+    a, b = (k[0] * fourth + k[4]) * fourth + k[8], (k[1] * fourth + k[5]) * fourth + k[9]
+    c, d = (k[2] * fourth + k[6]) * fourth + k[10], (k[3] * fourth + k[7]) * fourth + k[11]
     return (a * x + b) * square + (c * x + d)
 
 

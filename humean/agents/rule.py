@@ -82,10 +82,7 @@ class Rule(Part):
 
     def act(self) -> int:
         """`choose`, with its answer checked. Tasks call this."""
-        action = self.choose()
-        valid = (action >= 0) & (action < self.actions)
-        self.random.fault |= not valid
-        return action if valid else 0
+        return self.random.within(self.choose(), self.actions)
 
     def seated(self, seat: Seat) -> Self:
         """A copy that knows its seat, once checked against it."""

@@ -63,6 +63,12 @@ class Stream:
         counter = 32 * round_ + 2 * purpose
         self.first, self.second = hashed(key, U(counter + 1)), hashed(key, U(counter + 2))
 
+    def within(self, index: int, count: int) -> int:
+        """The index if it is one of 0, 1, ..., count − 1. If not, 0, and a fault is recorded."""
+        valid = (index >= 0) & (index < count)
+        self.fault |= not valid
+        return index if valid else 0
+
     def bits(self) -> Any:
         """52 random bits."""
         a, b = self.first, self.second

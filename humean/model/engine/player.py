@@ -109,10 +109,7 @@ def player_type(
             return player(self.table, self.site, self.replicate, self.node, self.seat, situation, self.stream)
 
         def within(self, index: int, count: int) -> int:
-            """The index if it is in range. If not, 0, and a fault is recorded."""
-            valid = (index >= 0) & (index < count)
-            stream(self.stream).fault |= not valid
-            return index if valid else 0
+            return stream(self.stream).within(index, count)
 
         def population(self) -> int:
             return team if team else self.table.setting.world.size

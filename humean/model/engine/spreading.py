@@ -34,6 +34,8 @@ from humean.model.selection import NOBODY, Crowd, Spreading
 SELECTION: Any = None
 COMPLETE = False
 ROLES = 1
+STOCK = 0
+CHUNK = 256
 
 
 class Revision(Record):
@@ -59,17 +61,24 @@ class Ending(Record):
 
 
 @compiled
-def _crowd(
-    kind: Any, complete: bool, job: Revision, replicate: int, role: int, roles: int, random: Any
-) -> tuple[Any, Crowd]:
+def _crowd(complete: bool, job: Revision, replicate: int, role: int, roles: int, random: Any) -> Crowd:
     world, peers = job.world, job.peers
     first, size = replicate * world.size + role, world.size // roles
-    shared = shifted(job.shared, (replicate * roles + role) * job.shared_width)
     starts = shifted(peers.starts, replicate * peers.stride + role)
     notes = shifted(job.notes, (replicate * roles + role) * size)
     scores, options = shifted(world.score, first), shifted(world.option, first)
-    crowd = Crowd(size, complete, roles, scores, options, starts, peers.targets, notes)
-    return look(kind, shared, job.numbers, shared, shared, random), crowd
+    return Crowd(size, complete, roles, scores, options, starts, peers.targets, notes, stream(random))
+
+
+@compiled
+def _stock(job: Revision, replicate: int, role: int, roles: int) -> Any:
+    """The selection's memory."""
+    return shifted(job.shared, (replicate * roles + role) * job.shared_width)
+
+
+@compiled
+def _selection(kind: Any, numbers: Any, stock: Any, random: Any) -> Any:
+    return look(kind, stock, numbers, stock, stock, random)
 
 
 @compiled
@@ -87,7 +96,8 @@ def _survey(job: Revision, low: int, high: int, round_: int) -> int:
     for replicate in range(low // world.size, high // world.size):
         for role in range(0 if world.ended[replicate] else ROLES):
             stream(random).seed(world.replicate_keys[replicate] ^ np.uint64(role), round_, Purpose.INSPECT.value)
-            selection, crowd = _crowd(SELECTION, COMPLETE, job, replicate, role, ROLES, random)
+            selection = _selection(SELECTION, job.numbers, _stock(job, replicate, role, ROLES), random)
+            crowd = _crowd(COMPLETE, job, replicate, role, ROLES, random)
             selection.survey(crowd)
     return 1 - stream(random).fault
 
@@ -95,6 +105,7 @@ def _survey(job: Revision, low: int, high: int, round_: int) -> int:
 def _decide_at_once(job: Revision, low: int, high: int, round_: int) -> int:
     world, succession, random = job.world, job.succession, scratch(STREAM_SIZE, np.float64)
     keys, held, sources, options = world.keys, world.option, succession.sources, succession.options
+    found, own_stock = scratch(CHUNK, np.int64), scratch(STOCK, np.float64)
     inherited = world.width if succession.memory == INHERIT else 0
     stream(random).fault = 0
     for replicate in range(low // world.size, (high - 1) // world.size + 1):
@@ -104,10 +115,16 @@ def _decide_at_once(job: Revision, low: int, high: int, round_: int) -> int:
             for learner in learners:
                 sources[learner], options[learner] = NOBODY, held[learner]
             continue
-        for learner in learners:  # nothing here waits for the outcome, so the processor can run ahead
-            selection, crowd = _crowd(SELECTION, COMPLETE, job, replicate, (learner - first) % ROLES, ROLES, random)
-            stream(random).seed(keys[learner], round_, Purpose.REVISE.value)
-            sources[learner] = selection.source((learner - first) // ROLES, crowd)
+        for start in range(learners.start, learners.stop, CHUNK):
+            count = min(learners.stop - start, CHUNK)
+            for n in range(count):
+                role, me = (start + n - first) % ROLES, (start + n - first) // ROLES
+                transfer(own_stock, 0, _stock(job, replicate, role, ROLES), 0, STOCK)
+                stream(random).seed(keys[start + n], round_, Purpose.REVISE.value)
+                crowd = _crowd(COMPLETE, job, replicate, role, ROLES, random)
+                found[n] = _selection(SELECTION, job.numbers, own_stock, random).source(me, crowd)
+            for n in range(count):
+                sources[start + n] = found[n]
         for learner in learners:
             source, me = sources[learner], (learner - first) // ROLES
             if source < NOBODY or source >= world.size // ROLES:
@@ -131,7 +148,8 @@ def _revise_in_turn(job: Revision, low: int, high: int, round_: int) -> int:
     for replicate in range(low // world.size, high // world.size):
         for role in range(0 if world.ended[replicate] else ROLES):
             stream(random).seed(world.replicate_keys[replicate] ^ np.uint64(role), round_, Purpose.REVISE.value)
-            selection, crowd = _crowd(SELECTION, COMPLETE, job, replicate, role, ROLES, random)
+            selection = _selection(SELECTION, job.numbers, _stock(job, replicate, role, ROLES), random)
+            crowd = _crowd(COMPLETE, job, replicate, role, ROLES, random)
             selection.survey(crowd)
             first, quiet = replicate * world.size + role, world.quiet[replicate]
             for event in range(job.events):
@@ -196,7 +214,7 @@ def revising(succession: Succession, conditions: Conditions, selection: Spreadin
     )
 
     def phase(template: Any, by_replicate: bool) -> Phase:
-        call = Call(Kernel.of(template, SELECTION=view_type(layout), COMPLETE=job.peers.complete, ROLES=roles), job)
+        call = Call(Kernel.of(template, SELECTION=view_type(layout), COMPLETE=job.peers.complete, ROLES=roles, STOCK=layout.shared_size), job)
         return Phase(call, f"the selection {selection.kind!r}", by_replicate, waits=True)
 
     if selection.schedule == "random":

@@ -19,30 +19,39 @@ class Crowd(NamedTuple):
     starts: Any
     targets: Any
     notes: Any  # `size` integers for a selection's own use
+    random: Any  # the stream that records a bad index
 
     def score(self, learner: int) -> float:
-        return self.scores[learner * self.step]
+        return self.scores[self.position(learner)]
 
     def rule(self, learner: int) -> int:
-        return self.rules[learner * self.step]
+        return self.rules[self.position(learner)]
 
     def degree(self, learner: int) -> int:
         if self.complete:
             return self.size - 1
-        return self.starts[learner * self.step + 1] - self.starts[learner * self.step]
+        return self.starts[self.position(learner) + 1] - self.starts[self.position(learner)]
 
     def neighbour(self, learner: int, k: int) -> int:
         """The k-th of a learner's `degree` neighbours."""
-        return k + (k >= learner) if self.complete else self.targets[self.starts[learner * self.step] + k]
+        return self.linked(learner, self.random.within(k, self.degree(learner)))
 
     def any_neighbour(self, learner: int, random: Any) -> int:
         """A neighbour drawn at random, or NOBODY."""
         degree = self.degree(learner)
-        other = self.neighbour(learner, random.below(degree))  # `targets` ends with a spare entry, so this can be read
+        other = self.linked(learner, random.below(degree))
         return other if degree > 0 else NOBODY
 
+    def position(self, learner: int) -> int:
+        return self.random.within(learner, self.size) * self.step
+
+    def linked(self, learner: int, k: int) -> int:
+        """`targets` ends with a spare entry, so k may be 0 for a learner with no neighbours."""
+        return k + (k >= learner) if self.complete else self.targets[self.starts[self.position(learner)] + k]
+
     def best_score(self) -> float:
-        best = self.score(0)
+        best = self.scores[0]
         for learner in range(1, self.size):
-            best = self.score(learner) if self.score(learner) > best else best
+            score = self.scores[learner * self.step]
+            best = score if score > best else best
         return best
