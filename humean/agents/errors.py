@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
+SMALLER = "ask for fewer learners, replicates, actions, neighbours or `points`"
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. `place` is the path of keys to it, and `source` its file."""
@@ -29,6 +31,10 @@ def unknown(what: str, word: object, valid: Iterable[str], hint: str = "") -> st
         return f"unknown {what} {word!r}; did you mean {nearest[0]!r}?"
     listed = f"choose from {', '.join(words[:40])}" if words else "there are none here"
     return f"unknown {what} {word!r}; {listed}{hint}"
+
+
+def too_large(needed: int, room: str) -> InputError:
+    return InputError(f"this would need {needed / 2**30:,.1f} GiB of memory, and {room}; {SMALLER}")
 
 
 def explain(error: ValidationError, source: str = "") -> InputError:

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import mesa
@@ -37,6 +37,12 @@ def _take_turn(turn: Turn, situation: int, action: int, play: int) -> int:
     return 1 - random.fault
 
 
+@lru_cache(100)
+def _seated(kind: type[Rule], settings: str, *seat: Any) -> SeatedRule:
+    """Learners with equal rules share one."""
+    return SeatedRule(kind.model_validate_json(settings), [Seat(*seat)])
+
+
 class LoneLearner(mesa.Agent):
     """Call `choose()`, then `learn(payoff)`. Its randomness comes from the model's seed.
 
@@ -67,10 +73,8 @@ class LoneLearner(mesa.Agent):
 
     @cached_property
     def _seated(self) -> SeatedRule:
-        key = type(self.rule), self.rule.model_dump_json(), repr(self.seat)
-        if key not in _SEATED and len(_SEATED) > 100:
-            _SEATED.clear()
-        return _SEATED.get(key) or _SEATED.setdefault(key, SeatedRule(self.rule, [self.seat]))
+        seat = self.seat
+        return _seated(type(self.rule), self.rule.model_dump_json(), seat.actions, seat.situations, seat.lowest, seat.highest)
 
     @cached_property
     def _kernel(self) -> Kernel:
@@ -117,6 +121,3 @@ class LoneLearner(mesa.Agent):
     @memory.setter
     def memory(self, changes: dict[str, Any]) -> None:
         self._seated.remember(self._turn.minds, 0, changes)
-
-
-_SEATED: dict[Any, SeatedRule] = {}  # shared by learners with equal rules

@@ -10,6 +10,7 @@ from humean.agents import memory
 from humean.agents.maths import compiled, exp, log, sine
 
 U = np.uint64
+RUN = 16
 
 
 class Purpose(IntEnum):
@@ -50,6 +51,15 @@ def fill_softmax(weights: Any, values: Any, temperature: float) -> None:
     top = values.max()
     for k in range(len(values)):
         weights[k] = exp((values[k] - top) / temperature)
+
+
+@compiled
+def _sum_of_run(weights: Any, first: int) -> float:
+    total = -0.0
+    for k in range(np.int32(RUN)):
+        if first + k < len(weights):
+            total += weights[np.int32(first + k)]
+    return total
 
 
 class Stream:
@@ -94,14 +104,23 @@ class Stream:
         return other - count if other >= count else other
 
     def in_proportion(self, weights: Any) -> int:
-        """An index, drawn in proportion to its weight."""
-        total = weights.sum()
+        """An index, drawn in proportion to its weight.
+
+        A long row is summed in runs, which the processor can overlap. The draw finds its run, then its place there.
+        """
+        runs, starts, total = np.int32((len(weights) + RUN - 1) // RUN), weights.spare(), -0.0
+        for run in range(runs):
+            starts[run] = total
+            total += _sum_of_run(weights, run * RUN)
         mark = self.uniform() * total
         self.fault |= not ((weights.min() >= 0) & (mark < total))  # the latter fails for a total of 0, inf or NaN
-        index, passed = 0, -0.0
-        for k in range(np.int32(len(weights) - 1)):
+        first = 0
+        for run in range(np.int32(1), runs):
+            first += RUN * (mark >= starts[run])
+        index, start, passed = first, starts[np.int32(first // RUN)], -0.0
+        for k in range(np.int32(first), np.int32(min(first + RUN, len(weights)) - 1)):
             passed += weights[k]
-            index += mark >= passed
+            index += mark >= start + passed
         return index
 
     def softmax(self, values: Any, temperature: float) -> int:
@@ -113,15 +132,9 @@ class Stream:
 
     def best(self, values: Any) -> int:
         """The index of the largest value, with ties broken at random."""
-        top, ties = values.max(), 0.0
-        for k in range(len(values)):
-            ties += 1.0 if values[k] == top else 0.0
-        mark = self.uniform() * ties
-        index, passed = 0, 0.0
-        for k in range(len(values)):
-            passed += 1.0 if values[k] == top else 0.0
-            index += mark >= passed
-        return index
+        largest = values.spare()
+        largest.mark_largest(values)
+        return self.in_proportion(largest)
 
     def normal(self) -> float:
         """A standard normal number (Box and Muller)."""

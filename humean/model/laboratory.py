@@ -14,7 +14,7 @@ import pandas as pd
 import psutil
 from mesa.agent import AgentSet
 
-from humean.agents.errors import InputError
+from humean.agents.errors import InputError, too_large
 from humean.agents.learner import Learner
 from humean.agents.oracle import Oracle
 from humean.model import measures
@@ -37,10 +37,7 @@ def _mean(name: str, model: "Laboratory") -> float:
 
 def _require_memory(needed: int) -> None:
     if needed > 2**30 and needed > (present := psutil.virtual_memory().total):
-        raise InputError(
-            f"this would need {needed / 2**30:.1f} GiB of memory, and this machine has {present / 2**30:.1f}; "
-            "ask for fewer learners, replicates, actions, neighbours or `points`"
-        )
+        raise too_large(needed, f"this machine has {present / 2**30:.1f}")
 
 
 class Laboratory(mesa.Model):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from humean.agents.errors import InputError, unknown
+from humean.agents.errors import InputError, too_large, unknown
 from humean.agents.rule import Rule
 from humean.agents.schema import NAMED, Count, Schema, Seed
 from humean.model.caveats import borrowed_scores, idle_thresholds, missed_cycles, unlearning_plugins
@@ -154,10 +154,7 @@ class Setup(Schema):
         if self.plays > MOST_PLAYS:
             raise InputError(f"the run has {self.plays:.3g} plays in all; the limit is {MOST_PLAYS:.0e}", "rounds")
         if (needed := self.estimated_bytes()) > MOST_BYTES:
-            raise InputError(
-                f"this would need {needed / 2**30:,.0f} GiB of memory, and the limit is {MOST_BYTES // 2**30}; "
-                "ask for fewer learners, replicates, actions, neighbours or `points`"
-            )
+            raise too_large(needed, f"the limit is {MOST_BYTES // 2**30}")
 
     def _check_observing(self) -> None:
         problems = self.conditions.problems

@@ -135,9 +135,12 @@ class Snapshot:
             rule, minds = self.seated(option)
             rows = np.flatnonzero(holding[:, option])
             own = rule.probabilities(minds, learners[rows], self.engine.round, seat) if seat in rule.taken else np.nan
-            if isinstance(own, np.ndarray) and (holding[:, option] == 1).all():
+            if not (holding[rows, option] == 1).all():
+                chances[rows] += holding[rows, option, None, None] * own
+            elif len(rows) == len(learners) and isinstance(own, np.ndarray):
                 return own
-            chances[rows] += holding[rows, option, None, None] * own
+            else:
+                chances[rows] = own
         return chances
 
     def dispositions(self, seat: int = 0) -> np.ndarray:

@@ -85,7 +85,9 @@ class Layout:
             if name in sizes:
                 continue
             value = getattr(part, name)
-            if isinstance(value, bool | str):
+            if value is None:
+                constants.append((name, None))
+            elif isinstance(value, bool | str):
                 if name in worked_out or isinstance(value, bool) or choices(owner.model_fields[name].annotation):
                     constants.append((name, value))
             elif (array := _numeric(value)) is not None:

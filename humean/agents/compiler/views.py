@@ -128,7 +128,9 @@ def _attribute_type(kind: ViewType, name: str) -> Any:
         return row if place.shape else row.element
     if name in kind.constants:
         value = kind.constants[name]
-        return _Word(value) if isinstance(value, str) else types.boolean if isinstance(value, bool) else types.int32
+        if isinstance(value, str):
+            return _Word(value)
+        return types.none if value is None else types.boolean if isinstance(value, bool) else types.int32
     return _STREAM if name == "random" else None
 
 
@@ -162,7 +164,7 @@ def _get(context: Any, builder: Any, kind: ViewType, view: Any, name: str) -> An
         return from_cell(context, builder, cell, result)
     if name == "random":
         return _stream_view(builder, stream)
-    if isinstance(result, _Word):
+    if isinstance(result, _Word | types.NoneType):
         return context.get_dummy_value()
     return context.get_constant(result, kind.constants[name])
 

@@ -12,8 +12,6 @@ from humean.agents.rules.predictor import Predictor, refuse_overshoot
 from humean.agents.schema import NAMED, Number, Positive, Probability
 from humean.agents.streams import fill_softmax
 
-AS_RATE = -1  # stands for an `unreinforced_rate` that was left out
-
 
 class RescorlaWagner(Predictor):
     """Each cue present gains salience × rate × (outcome − the summed strength of those present).
@@ -37,8 +35,9 @@ class RescorlaWagner(Predictor):
         self.strengths.fill(self.initial)
 
     def rate_for(self, outcome: float) -> float:
-        own = self.unreinforced_rate
-        return own if outcome == 0 and own is not None and own != AS_RATE else self.rate
+        if outcome == 0 and self.unreinforced_rate is not None:
+            return self.unreinforced_rate
+        return self.rate
 
     def sense(self, cue: int) -> None:
         self.present[cue] = 1
@@ -76,8 +75,7 @@ class RescorlaWagner(Predictor):
 
     def sizes(self) -> dict[str, int]:
         cues = self.seat.sizes.get("cues")
-        sizes = {"cues": cues or 1, "predictors": cues or self.actions}
-        return sizes | ({"unreinforced_rate": AS_RATE} if self.unreinforced_rate is None else {})
+        return {"cues": cues or 1, "predictors": cues or self.actions}
 
     @derived
     def saliences(self) -> np.ndarray:

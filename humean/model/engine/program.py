@@ -8,12 +8,13 @@ from humean.agents.compiler import Call
 from humean.agents.minds import Minds
 from humean.model.conditions import Conditions
 from humean.model.engine.alone import playing_alone
+from humean.model.engine.blocks import Phase
 from humean.model.engine.choosing import Choosing, consulting, drawing_problems
 from humean.model.engine.setting import Cohort, Setting, advancing, beginning, clearing
 from humean.model.engine.spreading import ending, revising
 from humean.model.engine.succession import Succession, arriving
 from humean.model.engine.together import playing_together
-from humean.model.engine.workers import Crew, Phase
+from humean.model.engine.workers import Crew
 from humean.model.engine.world import World
 from humean.model.selection import Reinforcement, Spreading
 from humean.model.setup import Setup

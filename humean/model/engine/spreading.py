@@ -25,8 +25,9 @@ from humean.agents.maths import compiled
 from humean.agents.streams import Purpose
 from humean.model.conditions import Conditions
 from humean.model.engine.audition import audition_round, auditions
+from humean.model.engine.blocks import Phase
 from humean.model.engine.succession import INHERIT, NEWCOMER, Succession, adopting, restart_stale, succeed, transfer
-from humean.model.engine.workers import FINISHED, Phase
+from humean.model.engine.workers import FINISHED
 from humean.model.engine.world import ENDED, Links, World
 from humean.model.selection import NOBODY, Crowd, Spreading
 

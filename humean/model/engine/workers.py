@@ -4,23 +4,16 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from humean.agents.compiler import Call, Ints, Kernel, Record, add_atomically, invoke, peek
 from humean.agents.minds import misbehaviour
+from humean.model.engine.blocks import Phase, between_barriers, cut_into_blocks
 from humean.model.engine.world import World
 
 FINISHED = 2  # returned by a phase when every replicate in its range has ended
 WORTH_A_THREAD = 100_000  # choices, which take longer than waking one
-
-
-class Phase(NamedTuple):
-    call: Call
-    who: str  # to blame for a fault
-    by_replicate: bool = False  # it takes whole replicates only
-    waits: bool = False  # it needs the earlier phases done for the whole replicate
 
 
 class Drive(Record):
@@ -78,35 +71,32 @@ class Crew:
         self, world: World, phases: Sequence[Phase], workers: int, plays: int, effort: int, block: int = 1024
     ) -> None:
         """A learner's round is `plays` of progress and takes `effort` choices; `block` learners suit the cache."""
-        self.world, self.workers, self.effort, self.kernel = world, workers, effort, Kernel.of(_drive)
+        self.world, self.workers, self.effort, self.block = world, workers, effort, block
+        self.kernel = Kernel.of(_drive)
         learners, replicates = len(world.keys), len(world.ended)
         coupled = any(phase.waits or phase.by_replicate for phase in phases)
         idle = -replicates % workers / replicates
         self.in_step = coupled and idle > 0.2 and learners * effort >= 2 * WORTH_A_THREAD and world.size >= 64
+        groups = between_barriers(phases) if self.in_step or not phases else [list(phases)]
+        self.drives = [
+            (self._drive(group, group[0].by_replicate if self.in_step else coupled, plays * (group is groups[-1])), group)
+            for group in groups
+        ]
 
-        def drive(group: Sequence[Phase], whole: bool, plays: int) -> tuple[Drive, Sequence[Phase]]:
-            unit = world.size if whole else 1
-            each = max(-(-learners // (block * workers)), 1 + (workers > 1 and learners >= 256 * workers))
-            blocks = each * workers  # as many for each worker, so they end together
-            least = 1 if effort >= 100 else -(-16 // unit)  # neighbouring blocks share cache lines
-            size = max(-(-learners // unit // blocks), least) * unit
-            calls, cursor = [phase.call for phase in group], np.zeros(16, np.int64)
-            job = Drive(world=world, calls=calls, count=len(calls), learners=learners, block=size, plays=plays)
-            lows = np.arange(0, learners, size)  # those played at one time lie far apart, and share no cache line
-            job.cursor, job.blocks, job.lows = (
-                cursor,
-                len(lows),
-                lows[(np.arange(len(lows)) % each).argsort(kind="stable")],
-            )
-            return job, group
-
-        groups: list[list[Phase]] = []
-        for phase in phases:
-            if not groups or (self.in_step and (phase.waits or phase.by_replicate != groups[-1][-1].by_replicate)):
-                groups.append([])
-            groups[-1].append(phase)
-        wholes = [group[0].by_replicate if self.in_step else coupled for group in groups]
-        self.drives = [drive(group, wholes[n], plays * (n == len(groups) - 1)) for n, group in enumerate(groups)]
+    def _drive(self, phases: Sequence[Phase], whole_replicates: bool, plays: int) -> Drive:
+        learners, unit = len(self.world.keys), self.world.size if whole_replicates else 1
+        size, lows = cut_into_blocks(learners, unit, self.workers, self.effort, self.block)
+        return Drive(
+            world=self.world,
+            calls=[phase.call for phase in phases],
+            count=len(phases),
+            learners=learners,
+            block=size,
+            blocks=len(lows),
+            lows=lows,
+            plays=plays,
+            cursor=np.zeros(16, np.int64),
+        )
 
     def run(self, first_round: int, last_round: int, tick: Callable[[], None] = lambda: None) -> None:
         """`tick` is called now and then. If it raises, or on Ctrl-C, the kernels stop in mid-round."""

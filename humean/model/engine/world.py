@@ -5,15 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from humean.agents.compiler import Bytes, Floats, Ints, Keys, Record, Smalls
+from humean.agents.compiler import STREAM_SIZE, Bytes, Floats, Ints, Keys, Record, Smalls
 from humean.agents.streams import children
 from humean.model.conditions import Conditions, at
 from humean.model.networks import Graph, Network
 
 ENDED = 255  # the `problem` of learners whose replicate is over
-
-
-SPARE = np.zeros(1, np.int32)
+SPARE = np.zeros(1, np.int32)  # ends `targets`, so that a node with no neighbours has an entry to read
 
 
 class Links(Record):
@@ -145,7 +143,7 @@ class World(Record):
                 for n, problem in enumerate(conditions.problems)
             ],
             game=GameState(
-                streams=np.zeros(players * 3),
+                streams=np.zeros(players * STREAM_SIZE),
                 won=np.zeros(players),
                 taken=np.zeros(players),
                 exposure=np.zeros(players * len(conditions.options)),
