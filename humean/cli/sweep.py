@@ -91,8 +91,11 @@ def _print_summary(result: "SweepResult") -> None:
     if result.title:
         say(result.title)
     say(f"{counted(result.info['points'], 'point')}, seed {result.info['seed']}")
-    if result.info["finished"] and result.info["points"] <= MOST_POINTS and result.measures:
-        _print_points(result)
+    if result.info["finished"] and result.measures:
+        if result.info["points"] <= MOST_POINTS:
+            _print_points(result)
+        else:
+            say("They are too many to show here; summary.csv has each one's means.")
     print_notes(result.notes)
     print_folder(result.folder)
 

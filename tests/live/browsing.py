@@ -97,9 +97,10 @@ class Tab:
     def wait_past(self, round_):
         self.page.wait_for_function(
             "(round) => document.querySelector('.h-page').dataset.round > round"
-            " || document.querySelector('.h-message[data-bad=true]:not([hidden])')",
+            " || document.querySelector('.h-message[data-bad=true]:not([hidden]), .h-failure:not(:empty)')",
             arg=round_,
         )
+        assert self.text(".h-failure") == ""
         assert self.round > round_, self.text(".h-message")
 
     def pause(self):

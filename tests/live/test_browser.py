@@ -57,7 +57,7 @@ def test_every_catalogue_entry_opens_and_plays(tab, entry):
         tab.pause()
         assert abs(tab.measure("success")) < 1e6
         assert tab.page.locator(".h-scenery :is(canvas, .h-card):visible").count() > 0
-    assert not tab.page.is_visible(".h-message")
+    assert tab.page.locator(":is(.h-message, .h-failure):visible").count() == 0
 
 
 def test_the_gallery_is_searched(tab):

@@ -1,11 +1,10 @@
 import http.client
-import subprocess
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from live.browsing import HUMEAN
 
+from humean.cli import main
 from humean.viz.live.guard import Guard
 
 UPGRADE = {
@@ -61,8 +60,9 @@ def test_whom_the_guard_allows(address, host, origin, allowed):
     assert Guard(None, address, ["lab.example"]).allows(host, origin) is allowed
 
 
-def test_a_port_in_use_is_one_clear_error(server):
+def test_a_port_in_use_is_one_clear_error(server, capsys):
     port = str(urlsplit(server.url).port)
-    done = subprocess.run([*HUMEAN, "serve", "--no-open", "--port", port], capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert f"port {port} is in use" in done.stderr
+    with pytest.raises(SystemExit) as exited:
+        main(["serve", "--no-open", "--port", port])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert (exited.value.code, f"port {port} is in use" in line) == (2, True)

@@ -110,7 +110,8 @@ export class Page {
     if (reply.scene) this.setScene(reply.scene, request);
     if (reply.frame) this.setFrame(reply.frame);
     if (reply.notice) this.tell(reply.notice, false);
-    if (reply.error && !SHOW_OWN_ERRORS.includes(request.action)) this.tell(reply.error.text, true);
+    const shown = SHOW_OWN_ERRORS.includes(request.action) || (request.action === "play" && reply.frame?.failure);
+    if (reply.error && !shown) this.tell(reply.error.text, true);
     if (reply.error && request.action === "play") this.transport.set(false);
   }
 
