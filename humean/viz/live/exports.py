@@ -8,8 +8,8 @@ from typing import Any
 
 from humean.agents.errors import InputError
 from humean.scenarios.result import Result
-from humean.scenarios.running import provenance
 from humean.scenarios.scenario import Scenario
+from humean.scenarios.stored import provenance
 from humean.viz.families import choices, sections, shares, success, task_measures
 from humean.viz.live.run import Run
 from humean.viz.page import picture
