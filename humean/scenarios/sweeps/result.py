@@ -115,7 +115,9 @@ class SweepResult:
         with self._reading(name) as path:
             if not measures:
                 return pd.read_parquet(path)
-            with pq.ParquetFile(path) as table:  # a batch at a time, so that the other rows never add up
+            with pq.ParquetFile(
+                path, pre_buffer=False
+            ) as table:  # a batch at a time, so that the other rows never add up
                 batches = table.iter_batches(8192, use_threads=False)
                 kept = [each.filter(compute.is_in(each["measure"], pa.array(measures))) for each in batches]
                 return pa.Table.from_batches(kept, table.schema_arrow).to_pandas(use_threads=False)
@@ -144,5 +146,5 @@ class SweepResult:
 
 
 def write_as_csv(parquet: Path, target: Path) -> None:
-    with pq.ParquetFile(parquet) as table:
-        files.write_csv(target, table.schema_arrow, table.iter_batches(8192))
+    with pq.ParquetFile(parquet, pre_buffer=False) as table:
+        files.write_csv(target, table.schema_arrow, table.iter_batches(8192, use_threads=False))
