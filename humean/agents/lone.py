@@ -74,7 +74,9 @@ class LoneLearner(mesa.Agent):
     @cached_property
     def _seated(self) -> SeatedRule:
         seat = self.seat
-        return _seated(type(self.rule), self.rule.model_dump_json(), seat.actions, seat.situations, seat.lowest, seat.highest)
+        return _seated(
+            type(self.rule), self.rule.model_dump_json(), seat.actions, seat.situations, seat.lowest, seat.highest
+        )
 
     @cached_property
     def _kernel(self) -> Kernel:

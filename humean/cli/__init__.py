@@ -49,7 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="humean")
     except MemoryError:
-        say("Error: this machine has too little memory; ask for fewer learners, replicates or `points`", error=True)
+        from humean.agents.errors import SMALLER
+
+        say(f"Error: this machine has too little memory; {SMALLER}", error=True)
         sys.exit(2)
     except ValueError as error:  # InputError is one, and is not worth importing for --help
         if not isinstance(error, humean.InputError):

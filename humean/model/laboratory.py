@@ -20,6 +20,7 @@ from humean.agents.oracle import Oracle
 from humean.model import measures
 from humean.model.engine import Engine
 from humean.model.engine.workers import available_cores
+from humean.model.series import Series
 from humean.model.setup import Setup
 from humean.model.snapshot import Snapshot
 
@@ -67,6 +68,7 @@ class Laboratory(mesa.Model):
         self.engine = Engine(setup, setup.seed or 0, self.replicate_numbers, workers or available_cores())
         self.states = [Snapshot(self.engine, problem) for problem in range(len(self.engine.world.problems))]
         self.measures: dict[str, np.ndarray] = {}  # of the last collection, by replicate
+        self._series = Series()
         self.datacollector = mesa.DataCollector(agent_reporters=agent_reporters)
         self._agent_reporters, self._populated = agent_reporters, False
         self._tick: Callable[[], None] | None = None
@@ -134,7 +136,8 @@ class Laboratory(mesa.Model):
                 tables={"series": ["round", *self.measures]},
             )
         self.datacollector.collect(self)
-        self.datacollector.add_table_row("series", {"round": round_} | self.measures)
+        kept = self._series.add(round_, taken, room=len(self.collected_rounds))
+        self.datacollector.add_table_row("series", {"round": round_} | kept)
 
     def run_model(self, progress: Callable[[float], None] | None = None) -> None:
         """Step to the end, telling `progress` the share done about ten times a second."""
@@ -168,15 +171,12 @@ class Laboratory(mesa.Model):
 
     def series_table(self) -> pd.DataFrame:
         """One row for each replicate and collected round. A replicate that has ended keeps its last values."""
-        table = self.datacollector.tables.get("series", {"round": []})
-        rounds = table["round"] if self.running else self.collected_rounds
-        rows = np.minimum(np.arange(len(rounds)), len(table["round"]) - 1)
+        rounds = self._series.rounds if self.running else self.collected_rounds
         index = {
             "replicate": np.repeat(self.replicate_numbers, len(rounds)),
             "round": np.tile(rounds, self.setup.replicates),
         }
-        columns = {name: np.stack([table[name][row] for row in rows], axis=1).ravel() for name in self.measures}
-        return pd.DataFrame(index | columns, copy=False)
+        return pd.DataFrame(index | self._series.columns(len(rounds)), copy=False)
 
     def detail_tables(self) -> dict[str, pd.DataFrame]:
         """The first replicate's learners and edges, where few enough to draw, and the task's own tables."""
@@ -194,11 +194,17 @@ class Laboratory(mesa.Model):
                     "degree": state.world.links.degrees(state.size)[0],
                 }
             )
-            if graph is not None:
-                once = np.full(len(graph.targets), True) if graph.directed else graph.sources < graph.targets
-                if once.sum() <= MOST_EDGES_DRAWN:
-                    tables["edges"] = pd.DataFrame({"source": graph.sources[once], "target": graph.targets[once]})
+            if (
+                graph is not None
+                and len(graph.targets) <= 2 * MOST_EDGES_DRAWN
+                and len(edges := graph.edges()) <= MOST_EDGES_DRAWN
+            ):
+                tables["edges"] = pd.DataFrame(edges, columns=["source", "target"])
         return tables | ({} if len(self.states) > 1 else state.task.details(state))
+
+    def close(self) -> None:
+        """Free the model's memory at once. A Mesa model refers to itself, and Python's collector weighs no arrays."""
+        self.__dict__.clear()
 
     def _populate(self) -> None:
         if not self._populated:

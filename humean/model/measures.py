@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from humean.agents.errors import InputError
 from humean.model.snapshot import Snapshot
 
 Measures = dict[str, np.ndarray]
@@ -49,8 +50,16 @@ def final(states: list[Snapshot]) -> Measures:
 
 
 def _of_tasks(states: list[Snapshot], take: Callable[[Snapshot], Measures]) -> Measures:
-    parts = zip(states, states[0].engine.setup.task.problems(), strict=True)
-    return {f"{key}.{name}" if name else key: values for state, name in parts for key, values in take(state).items()}
+    measures = {}
+    for state, part in zip(states, states[0].engine.setup.task.problems(), strict=True):
+        for name, values in take(state).items():
+            if np.shape(values) != (state.replicates,):
+                cause = (
+                    f"needs one value for each of {state.replicates:,} replicates, and has the shape {np.shape(values)}"
+                )
+                raise InputError(f"the measure {name!r} of {state.task.kind!r} {cause}")
+            measures[f"{name}.{part}" if part else name] = np.asarray(values)
+    return measures
 
 
 def _by_rule(state: Snapshot, prefix: str, by_option: np.ndarray, suffix: str = "") -> Measures:

@@ -106,7 +106,7 @@ class Setup(Schema):
         graphs = (network.ends(self.size) * 12 + self.size * 8) * (self.replicates if network.varies else 1)
         actions = sum(problem.counted_actions + problem.layout.shared_size for problem in conditions.problems)
         columns = 5 + actions + (2 + len(conditions.problems)) * len(self.rules)
-        series = 2 * 8 * columns * min(self.points, self.rounds)
+        series = 8 * (3 + columns) * min(self.points, self.rounds)
         return self.replicates * (self.size * 8 * (12 + conditions.cells_per_learner()) + series) + graphs
 
     def notes(self) -> list[str]:

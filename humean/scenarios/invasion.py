@@ -11,7 +11,6 @@ import pandas as pd
 from humean.model.laboratory import Laboratory
 from humean.model.setup import MOST_LEARNERS, Setup
 from humean.scenarios import contests, folders, notebook
-from humean.scenarios.discarding import discard
 from humean.scenarios.intervals import difference_interval, exact_interval, with_interval
 from humean.scenarios.loading import Source, about, load
 from humean.scenarios.result import INFO, write
@@ -154,7 +153,7 @@ def _played(setup: Setup, mutant: str, number: int, workers: int | None, progres
     model = Laboratory(setup, workers=workers, first_replicate=number * MOST_LEARNERS)
     model.run_model(progress)
     took_over, fixated = map(int, model.replicate_table()[[f"fixed.{mutant}", "fixated"]].sum())
-    discard(model)
+    model.close()
     return Outcome(took_over, fixated - took_over, setup.replicates - fixated)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from humean.model.exact import theory
 from humean.scenarios.cuts import require_measure
-from humean.scenarios.discarding import discard
 from humean.scenarios.loading import Source, load
 from humean.scenarios.result import Result, require_room
 from humean.scenarios.stored import provenance
@@ -31,8 +30,7 @@ def run(
     toml, attachments = scenario.to_toml(portable=True), scenario.attachments()
     if out is not None:
         require_room(out, attachments)
-    notes = scenario.notes() + scenario.override_notes()
-    info = provenance() | {"seed": scenario.seed, "notes": notes}
+    info = provenance() | {"seed": scenario.seed, "notes": scenario.notes() + scenario.override_notes()}
     info["theory"] = {key: value for key, value in vars(theory(scenario, cheap=True)).items() if key != "curves"}
     model = scenario.model(workers)
     started = time.perf_counter()
@@ -43,11 +41,9 @@ def run(
             require_measure(measure, columns)
     model.run_model(progress)
     info["seconds"] = time.perf_counter() - started
-    replicates = model.replicate_table()
-    info["notes"] = notes + scenario.task.caveats(replicates)
-    result = Result(toml, replicates, model.series_table(), model.detail_tables(), info, attachments)
+    result = Result(toml, model.replicate_table(), model.series_table(), model.detail_tables(), info, attachments)
     result.scenario = scenario
-    discard(model)
+    model.close()
     if out is not None:
         result.store(out)
     return result

@@ -7,10 +7,12 @@ import runpy
 import subprocess
 import sys
 
+import mesa
 import pytest
-from support import assert_mean, model, outcome, refusal
+from support import assert_mean, model, outcome, refusal, uncompiled
 
-from humean import Rule, Seat, Task
+from humean import NOBODY, LoneLearner, Rule, Seat, Spreading, Task
+from humean.agents import memory
 from humean.agents.compiler import kernels
 from humean.agents.errors import InputError
 
@@ -105,6 +107,62 @@ def test_a_task_that_pays_outside_its_bounds_stops_the_run():
 
     with pytest.raises(InputError, match="out of its task's bounds"):
         outcome(task="overpaying", rules={"it": "urn"})
+
+
+def test_a_method_with_an_inner_function_loses_no_write():
+    class Nested(Rule):
+        seen = memory.numbers()
+
+        def choose(self):
+            return 0
+
+        def learn(self, action, payoff):
+            def twice(x):
+                return 2 * x
+
+            self.facing(0).seen[1] = twice(payoff)
+
+    learner = LoneLearner(mesa.Model(rng=1), "nested", 2)
+    learner.choose()
+    learner.learn(3)
+    assert learner.memory["seen"].tolist() == [0, 6]
+
+
+def test_a_selection_that_reads_past_the_crowd_stops_the_run():
+    class Overreaching(Spreading):
+        def source(self, me, crowd):
+            return me if crowd.score(me + 1) > 0 else NOBODY
+
+    with pytest.raises(InputError, match="the selection 'overreaching' went wrong"):
+        outcome(task=BOX, rules={"it": "urn"}, selection="overreaching", population={"size": 9})
+
+
+def test_learners_who_revise_at_once_do_not_see_each_others_scribbles():
+    class Scribbling(Spreading):
+        asked = memory.integer("replicate")
+
+        def source(self, me, crowd):
+            self.asked += 1
+            return 0 if self.asked == 1 else NOBODY
+
+    rules = {"first": {"kind": "urn", "nodes": [0]}, "others": "urn"}
+    with uncompiled():
+        assert outcome(task=BOX, rules=rules, selection="scribbling", population={"size": 9})["share.first"].item() == 1
+
+
+def test_a_measure_of_the_wrong_shape_is_named():
+    class Careless(Task):
+        def seats(self):
+            return [Seat(2)]
+
+        def pay(self, action):
+            return 1.0
+
+        def measures(self, state):
+            return {"scores": state.scores}
+
+    with uncompiled(), pytest.raises(InputError, match="'scores' of 'careless' needs one value for each of 3 repl"):
+        outcome(task="careless", rules={"it": "urn"}, replicates=3)
 
 
 def test_changing_numbers_compiles_nothing():

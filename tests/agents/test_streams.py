@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from humean.agents import maths
-from humean.agents.compiler import STREAM_SIZE, stream
+from humean.agents.compiler import STREAM_SIZE, Row, stream
 from humean.agents.streams import U, children, hashed
 
 
@@ -49,3 +49,14 @@ def test_vector_friendly_functions_match_the_standard_ones():
 @pytest.mark.parametrize(("x", "inside"), [(1.5, 1.5), (3.25, 2.75), (0.75, 1.25), (5.5, 1.5), (-2, 2)])
 def test_reflection(x, inside):
     assert maths.reflected(x, 1, 3) == inside
+
+
+@pytest.mark.parametrize("length", [1, 2, 16, 17, 32, 33, 100])
+def test_a_draw_in_proportion_inverts_the_running_sum(random, length):
+    rng = np.random.default_rng(length)
+    for _ in range(200):
+        weights = rng.integers(0, 3, length) + (np.arange(length) == rng.integers(length)) * 1.0
+        state = random.first, random.second
+        expected = weights.cumsum().searchsorted(random.uniform() * weights.sum(), side="right")
+        random.first, random.second = state
+        assert random.in_proportion(Row(weights)) == expected

@@ -19,7 +19,6 @@ from humean.viz.live.charts import charts
 from humean.viz.live.colourings import Colourings
 from humean.viz.live.controls import Form, as_text
 from humean.viz.live.session import Session
-from humean.viz.live.view import View
 
 SMALL = {"population": {"size": 16, "network": "lattice"}}
 
@@ -168,16 +167,6 @@ def test_theory_is_overlaid_until_the_run_is_changed():
     play_to(opened, 1)
     opened.change(["rules", "contestant", "forgetting"], "0.1")
     assert curves()["success"] is None
-
-
-def test_a_tasks_caveats_reach_the_frame_and_the_report(monkeypatch):
-    opened = session(**SMALL)
-    monkeypatch.setattr(type(opened.run.state.task), "caveats", lambda task, table: [f"Mind {table['success'][0]}"])
-    view = View(opened.run)
-    assert view.frame({}, True)["caveats"] == []
-    play_to(opened, 1)
-    expected = [f"Mind {opened.run.history.latest['success']}"]
-    assert view.frame({}, False)["caveats"] == exports.result(opened.run).notes == expected
 
 
 def test_a_box_shows_what_can_be_typed_back():

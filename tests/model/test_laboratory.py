@@ -102,6 +102,17 @@ def test_compiled_equals_uncompiled(table):
     pd.testing.assert_frame_equal(finished(**table).replicate_table(), plain_tables, check_exact=True)
 
 
+def test_the_series_is_kept_once_and_survives_extending():
+    laboratory = finished(replicates=3, **KINGS | {"rounds": 4})
+    before = laboratory.series_table()
+    assert np.shares_memory(before["success"].to_numpy(), laboratory.datacollector.tables["series"]["success"][0])
+    for rounds in (5, 12):
+        laboratory.extend(rounds)
+        laboratory.run_model()
+    assert_same(laboratory, finished(replicates=3, **KINGS))
+    pd.testing.assert_frame_equal(before, finished(replicates=3, **KINGS | {"rounds": 4}).series_table())
+
+
 class Shuffled(Laboratory):
     def step(self):
         self.agents.shuffle_do("step")

@@ -9,7 +9,6 @@ import tomli_w
 
 import humean
 from humean.agents.rules.urns import Urn
-from humean.model.tasks.oracles import Oracles
 from humean.scenarios.sweeps import dispatch, journal, publishing, tables
 
 
@@ -216,12 +215,11 @@ def test_a_note_on_any_point_reaches_the_sweep(kings):
     ]
 
 
-def test_notes_on_results_are_about_whole_points_and_outlast_a_restart(kings, crumbs, monkeypatch):
-    monkeypatch.setattr(Oracles, "caveats", lambda task, replicates: [f"{replicates['replicate'].tolist()}"])
-    scenario = kings({"replicates": [4, 1, 2, 3, 5, 6, 7]}, rounds=1)
+def test_a_sweeps_notes_are_few_and_outlast_a_restart(kings):
+    scenario = kings({"rules.hasty.aspiration": [9, 2, 3, 4, 5, 6, 7]}, replicates=1, rounds=1)
     for _ in range(2):
         notes = sweep(scenario).notes
-        assert notes[0] == "At replicates = 4, and perhaps elsewhere: [0, 1, 2, 3]"
+        assert notes[0].startswith("At rules.hasty.aspiration = 9, and perhaps elsewhere")
         assert notes[5:] == ["There are more such notes; `humean run` at a point shows all of its own."]
 
 

@@ -51,7 +51,7 @@ def _globals_read(code: CodeType) -> frozenset[str]:
     return frozenset([*inner, *(step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")])
 
 
-class _Walk:
+class Walk:
     def __init__(self, follows: bool = True) -> None:
         self.follows = follows  # into functions
         self.users: list[FunctionType] = []
@@ -131,7 +131,7 @@ def require_unchanged(functions: Iterable[FunctionType]) -> None:
     for function in functions:
         names, frozen = list(_names(function.__code__)), _FROZEN.setdefault(function, {})
         for name in function.__globals__.keys() & _globals_read(function.__code__):
-            walk = _Walk(follows=False)
+            walk = Walk(follows=False)
             walk.value(function.__globals__[name], names)
             if frozen.setdefault(name, walk.hash.digest()) != walk.hash.digest():
                 raise InputError(
@@ -146,7 +146,7 @@ def digest(*roots: Any) -> str:
 
 def digest_and_users(*roots: Any) -> tuple[str, list[FunctionType]]:
     """The fingerprint, and the users' own functions that went into it."""
-    walk = _Walk()
+    walk = Walk()
     walk.value(roots, [])
     done: set[tuple[type, str]] = set()
     while due := [

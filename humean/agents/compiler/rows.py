@@ -115,7 +115,9 @@ def _locate(context: Any, builder: Any, sig: Any, args: Any) -> tuple[Spot, Any]
     cells, stream, *picked = cgutils.unpack_tuple(builder, args[0], 2 + len(form.picked))
     spot = Spot(cells, tuple(zip(form.picked, picked, strict=True)))
     several = isinstance(index_kind, types.BaseTuple)
-    indices = zip(cgutils.unpack_tuple(builder, args[1]), index_kind, strict=True) if several else [(args[1], index_kind)]
+    indices = (
+        zip(cgutils.unpack_tuple(builder, args[1]), index_kind, strict=True) if several else [(args[1], index_kind)]
+    )
     for number, (index, kind) in enumerate(indices):
         index = checked(context, builder, stream, index, kind, form.shape[number])
         spot = spot.along(builder, form.axis(number), index, form.by_selects(kind))

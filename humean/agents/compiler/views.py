@@ -186,7 +186,9 @@ def turned(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         builder.fence("seq_cst")  # no loop around this becomes vector code, so the engine leaves the memory in place
     index = checked(context, builder, pointer_to(builder, view, "stream"), args[1], sig.args[1], reachable)
     at = builder.add(builder.mul(index, index.type(layout.situation_size)), index.type(layout.situations_at))
-    cells = advance(builder, pointer_to(builder, view, "learner"), at if layout.situations > 1 else layout.situations_at)
+    cells = advance(
+        builder, pointer_to(builder, view, "learner"), at if layout.situations > 1 else layout.situations_at
+    )
     return builder.insert_value(view, cells, BASES.index("situation"))
 
 

@@ -70,53 +70,86 @@ def _play(cohort: Cohort, low: int, high: int, round_: int) -> int:
     def scatter(lane: int, at: int, home: Any, cells: int) -> None:
         copy(home, 1, shifted(tile, at * STRIDE + lane), STRIDE, cells)
 
-    options, problems, all_keys, option, number = world.option, world.problem, world.keys, cohort.option, setting.number
-    while low < high:
-        count = 0
+    def find_members(low: int) -> tuple[int, int]:
+        """How many of the cohort, from this learner on, fill a tile; and where the next tile starts."""
+        options, problems, option, problem, count = world.option, world.problem, cohort.option, setting.number, 0
         while low < high and count < LANES:
             end = min(high, low + LANES - count + VECTOR // 2)
             for learner in range(low, end):
                 members[count] = learner
-                count += (options[learner] == option) & (problems[learner] == number)
+                count += (options[learner] == option) & (problems[learner] == problem)
             low = end
-        if count > LANES:
-            low, count = members[LANES], LANES
-        lanes = (count + VECTOR - 1) & -VECTOR if IN_REGISTERS and count > 4 else count
-        lanes = min(lanes, LANES)  # no change, but it shows LLVM that the tile's rows never overlap
+        return min(count, LANES), members[LANES] if count > LANES else low
+
+    def find_homes(count: int) -> None:
+        """Each member's replicate, and an empty tally of choices for each such replicate."""
+        home = end = groups = 0
+        for lane in range(count):
+            if members[lane] >= end:
+                home = members[lane] // world.size
+                end, groups = (home + 1) * world.size, groups + 1
+            homes[lane], tally_of[lane] = home, (groups - 1) * actions
+        for tally in range(groups * actions):
+            tallies[tally] = 0
+
+    def fill_tile(count: int, lanes: int) -> None:
+        """Spare lanes repeat the first member."""
+        all_keys = world.keys
         for lane in range(count, lanes):
             members[lane] = members[0]
         for lane in range(lanes):
             keys[lane] = all_keys[members[lane]]
-        if counting or setting.shared_width:
-            home = end = groups = 0
-            for lane in range(count):
-                if members[lane] >= end:
-                    home = members[lane] // world.size
-                    end, groups = (home + 1) * world.size, groups + 1
-                homes[lane], tally_of[lane] = home, (groups - 1) * actions
-            for tally in range(groups * actions):
-                tallies[tally] = 0
         for lane in range(lanes if SHARED_CELLS + TRAITS else 0):
             home = homes[lane if lane < count else 0]
             gather(lane, SHARED_AT, shifted(state.shared, home * SHARED_CELLS), SHARED_CELLS)
             gather(lane, TRAITS_AT, shifted(minds.traits, members[lane] * minds.trait_width), TRAITS)
-
         for lane in range(lanes):
             stream(column).seed(keys[lane], round_, Purpose.PLAY.value)
             stream(column).fault, column[WON] = 0, 0.0
             copy(shifted(tile, lane), STRIDE, column, 1, TASK_AT)
-        if setting.fresh:
-            for lane in range(lanes):
-                task, seats = take(lane)
-                erase(task)
-                erase(seats)
-                task.begin()
-                START_SEATS(seats)
-                put(lane)
-        else:
-            for lane in range(lanes):
-                gather(lane, TASK_AT, shifted(state.cells, members[lane] * TASK_CELLS), TASK_CELLS)
-                gather(lane, MIND_AT, shifted(minds.cells, members[lane] * minds.width), MIND_CELLS)
+        for lane in range(0 if setting.fresh else lanes):
+            gather(lane, TASK_AT, shifted(state.cells, members[lane] * TASK_CELLS), TASK_CELLS)
+            gather(lane, MIND_AT, shifted(minds.cells, members[lane] * minds.width), MIND_CELLS)
+
+    def went_wrong(lanes: int) -> int:
+        """Also turns the payoffs won into their mean."""
+        faults = 0
+        for lane in range(lanes):
+            copy(column, 1, shifted(tile, lane), STRIDE, TASK_AT)
+            payoff = tile[WON * STRIDE + lane] = column[WON] / setting.plays
+            faults |= stream(column).fault | (not (payoff >= setting.lowest) & (payoff <= setting.highest))
+        return faults
+
+    def empty_tile(count: int) -> None:
+        payoffs, scores, totals, use, cost = world.payoff, world.score, cohort.total, cohort.use, cohort.cost
+        for lane in range(count):
+            learner, payoff = members[lane], tile[WON * STRIDE + lane]
+            payoffs[learner], scores[learner] = payoff, payoff - cost
+            totals[learner] += payoff
+            use[learner] += 1
+        for lane in range(count if counting or not setting.fresh else 0):
+            scatter(lane, TASK_AT, shifted(state.cells, members[lane] * TASK_CELLS), TASK_CELLS)
+            scatter(lane, MIND_AT, shifted(minds.cells, members[lane] * minds.width), MIND_CELLS)
+        for lane in range(count if counting else 0):
+            for action in range(actions if lane == 0 or homes[lane] != homes[lane - 1] else 0):
+                chosen = tallies[tally_of[lane] + action]
+                if chosen > 0:
+                    add_atomically(shifted(state.choices, homes[lane] * actions + action), chosen)
+
+    while low < high:
+        count, low = find_members(low)
+        lanes = (count + VECTOR - 1) & -VECTOR if IN_REGISTERS and count > 4 else count
+        lanes = min(lanes, LANES)  # no change, but it shows LLVM that the tile's rows never overlap
+        if counting or setting.shared_width:
+            find_homes(count)
+        fill_tile(count, lanes)
+        for lane in range(lanes if setting.fresh else 0):
+            task, seats = take(lane)
+            erase(task)
+            erase(seats)
+            task.begin()
+            START_SEATS(seats)
+            put(lane)
 
         reported = 0
         for play in range(setting.plays if count else 0):
@@ -134,28 +167,9 @@ def _play(cohort: Cohort, low: int, high: int, round_: int) -> int:
         if reported:
             add_atomically(world.progress, -reported)  # the driver reports whole rounds
 
-        faults = 0
-        for lane in range(lanes):
-            copy(column, 1, shifted(tile, lane), STRIDE, TASK_AT)
-            payoff = tile[WON * STRIDE + lane] = column[WON] / setting.plays
-            faults |= stream(column).fault | (not (payoff >= setting.lowest) & (payoff <= setting.highest))
-        if faults:
+        if went_wrong(lanes):
             return 0
-        payoffs, scores, totals, use, cost = world.payoff, world.score, cohort.total, cohort.use, cohort.cost
-        for lane in range(count):
-            learner, payoff = members[lane], tile[WON * STRIDE + lane]
-            payoffs[learner], scores[learner] = payoff, payoff - cost
-            totals[learner] += payoff
-            use[learner] += 1
-        for lane in range(count if counting or not setting.fresh else 0):
-            scatter(lane, TASK_AT, shifted(state.cells, members[lane] * TASK_CELLS), TASK_CELLS)
-            scatter(lane, MIND_AT, shifted(minds.cells, members[lane] * minds.width), MIND_CELLS)
-        for lane in range(count if counting else 0):
-            for action in range(actions if lane == 0 or homes[lane] != homes[lane - 1] else 0):
-                if tallies[tally_of[lane] + action]:
-                    add_atomically(
-                        shifted(state.choices, homes[lane] * actions + action), tallies[tally_of[lane] + action]
-                    )
+        empty_tile(count)
     return 1
 
 

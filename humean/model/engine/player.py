@@ -141,7 +141,7 @@ def player_type(
             if complete:
                 return self.at_unchecked(k + (k >= self.node))
             first = links.starts[self.replicate * links.stride + self.node]
-            return self.at_unchecked(np.int64(links.targets[first + k]))
+            return self.at_unchecked(int(np.int64(links.targets[first + k])))
 
         def any_neighbour(self, role: int, roles: int) -> Any:
             """One drawn from those whose node is `role` modulo `roles`. There must be one."""

@@ -31,12 +31,13 @@ from humean.model.engine.workers import FINISHED
 from humean.model.engine.world import ENDED, Links, World
 from humean.model.selection import NOBODY, Crowd, Spreading
 
+CHUNK = 256  # learners whose sources are found together
+
 # The structure that kernels are specialised to.
 SELECTION: Any = None
 COMPLETE = False
 ROLES = 1
 STOCK = 0
-CHUNK = 256
 
 
 class Revision(Record):
@@ -111,31 +112,29 @@ def _decide_at_once(job: Revision, low: int, high: int, round_: int) -> int:
     stream(random).fault = 0
     for replicate in range(low // world.size, (high - 1) // world.size + 1):
         first = replicate * world.size
-        learners = range(max(low, first), min(high, first + world.size))
+        begin, end = max(low, first), min(high, first + world.size)
         if world.ended[replicate]:
-            for learner in learners:
+            for learner in range(begin, end):
                 sources[learner], options[learner] = NOBODY, held[learner]
             continue
-        for start in range(learners.start, learners.stop, CHUNK):
-            count = min(learners.stop - start, CHUNK)
-            for n in range(count):
+        for start in range(begin, end, CHUNK):
+            count = min(end - start, CHUNK)
+            for n in range(count):  # it writes to the stack alone, so it can become vector code
                 role, me = (start + n - first) % ROLES, (start + n - first) // ROLES
                 transfer(own_stock, 0, _stock(job, replicate, role, ROLES), 0, STOCK)
                 stream(random).seed(keys[start + n], round_, Purpose.REVISE.value)
                 crowd = _crowd(COMPLETE, job, replicate, role, ROLES, random)
                 found[n] = _selection(SELECTION, job.numbers, own_stock, random).source(me, crowd)
             for n in range(count):
-                sources[start + n] = found[n]
-        for learner in learners:
-            source, me = sources[learner], (learner - first) // ROLES
-            if source < NOBODY or source >= world.size // ROLES:
-                return 0
-            giver = learner + ((source - me) & ~(source >> 31)) * ROLES  # oneself for NOBODY, without a branch
-            options[learner] = held[giver]
-            if inherited or world.trait_width:
-                transfer(succession.spare_cells, learner, world.cells, giver, inherited)
-                transfer(succession.spare_traits, learner, world.traits, giver, world.trait_width)
-        for learner in range(learners.start, learners.stop if job.mutation else 0):
+                learner, source, me = start + n, found[n], (start + n - first) // ROLES
+                if source < NOBODY or source >= world.size // ROLES:
+                    return 0
+                giver = learner + ((source - me) & ~(source >> 63)) * ROLES  # oneself for NOBODY, without a branch
+                sources[learner], options[learner] = source, held[giver]
+                if inherited or world.trait_width:
+                    transfer(succession.spare_cells, learner, world.cells, giver, inherited)
+                    transfer(succession.spare_traits, learner, world.traits, giver, world.trait_width)
+        for learner in range(begin, end if job.mutation else begin):
             stream(random).seed(keys[learner], round_, Purpose.MUTATE.value)
             mutant = _mutant(job, (learner - first) % ROLES, stream(random))
             if mutant != NOBODY:
@@ -215,7 +214,16 @@ def revising(succession: Succession, conditions: Conditions, selection: Spreadin
     )
 
     def phase(template: Any, by_replicate: bool) -> Phase:
-        call = Call(Kernel.of(template, SELECTION=view_type(layout), COMPLETE=job.peers.complete, ROLES=roles, STOCK=layout.shared_size), job)
+        call = Call(
+            Kernel.of(
+                template,
+                SELECTION=view_type(layout),
+                COMPLETE=job.peers.complete,
+                ROLES=roles,
+                STOCK=layout.shared_size,
+            ),
+            job,
+        )
         return Phase(call, f"the selection {selection.kind!r}", by_replicate, waits=True)
 
     if selection.schedule == "random":

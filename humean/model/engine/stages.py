@@ -61,7 +61,9 @@ def _play(table: Table, low: int, high: int, round_: int) -> int:
         shared = shifted(task_cells, step * TASK_HELD)
         cells = shifted(shared, step * SHARED_HELD)
         traits = shifted(cells, step * MINDS_HELD)
-        return Site(streams, won, taken, task_cells, shared, cells, traits, shifted(traits, step * TRAITS_HELD), numbers)
+        return Site(
+            streams, won, taken, task_cells, shared, cells, traits, shifted(traits, step * TRAITS_HELD), numbers
+        )
 
     def home(lane: int) -> Site:
         first = awake[lane] * size

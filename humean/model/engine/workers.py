@@ -79,7 +79,10 @@ class Crew:
         self.in_step = coupled and idle > 0.2 and learners * effort >= 2 * WORTH_A_THREAD and world.size >= 64
         groups = between_barriers(phases) if self.in_step or not phases else [list(phases)]
         self.drives = [
-            (self._drive(group, group[0].by_replicate if self.in_step else coupled, plays * (group is groups[-1])), group)
+            (
+                self._drive(group, group[0].by_replicate if self.in_step else coupled, plays * (group is groups[-1])),
+                group,
+            )
             for group in groups
         ]
 

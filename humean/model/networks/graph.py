@@ -70,6 +70,11 @@ class Graph:
     def neighbours(self, node: int) -> np.ndarray:
         return self.targets[self.starts[node] : self.starts[node + 1]]
 
+    def edges(self) -> np.ndarray:
+        """Rows of two nodes; unless the graph is directed, each pair once."""
+        pairs = np.column_stack((self.sources, self.targets))
+        return pairs if self.directed else pairs[pairs[:, 0] < pairs[:, 1]]
+
     def to_networkx(self, labels: Sequence[Any] | None = None) -> "nx.Graph[Any]":
         """A networkx Graph; or a DiGraph, with arrows from each node to those it looks at."""
         import networkx as nx

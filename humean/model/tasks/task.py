@@ -108,10 +108,6 @@ class Task(Part):
         """Plain words for the task's own measures, by name or dotted prefix."""
         return {}
 
-    def caveats(self, replicates: "pd.DataFrame") -> list[str]:
-        """What a reader should know about these final measures."""
-        return []
-
     def add_agents(self, model: Any, replicate: int, state: "Snapshot") -> None:
         """Create the Mesa agents, other than learners, that live in a replicate."""
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import humean
-from humean.agents.compiler.digest import _Walk
+from humean.agents.compiler.digest import Walk
 from humean.agents.errors import InputError
 from humean.agents.memory import Memory
 from humean.agents.part import derived
@@ -89,7 +89,7 @@ def _our_fingerprint() -> str:
     return hashlib.sha256("".join(texts).encode()).hexdigest()[:24]
 
 
-class _ClassWalk(_Walk):
+class _ClassWalk(Walk):
     """The compiler's walk through everything that code uses, less the processor, and with what only Python reads."""
 
     def __init__(self) -> None:

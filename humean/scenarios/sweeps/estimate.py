@@ -9,7 +9,6 @@ import numpy as np
 from humean.agents.errors import InputError
 from humean.model import measures
 from humean.model.laboratory import Laboratory
-from humean.scenarios.discarding import discard
 from humean.scenarios.sweeps import jobs
 from humean.scenarios.sweeps.journal import Journal
 from humean.scenarios.sweeps.plan import Plan
@@ -61,7 +60,7 @@ def _trial(plan: Plan, point: int) -> tuple[float, float, int, int]:
     row, values = plan.points[point], plan.grid.point(point)
     most = min(TRIAL_LEARNERS // row["size"], TRIAL_ROUND_PLAYS // plan.round_plays(point))
     values["replicates"] = int(max(1, min(row["replicates"], most)))
-    discard(Laboratory(plan.recipe.setup(values), workers=1))  # compiles
+    Laboratory(plan.recipe.setup(values), workers=1).close()  # compiles
     started = monotonic()
     model = Laboratory(setup := plan.recipe.setup(values), workers=1, series=plan.recipe.series)
     built = monotonic()

@@ -12,8 +12,6 @@ from humean.agents.errors import InputError
 from humean.model.checkpoints import checkpoint, restore
 from humean.model.laboratory import Laboratory
 from humean.model.setup import Setup
-from humean.model.tasks import Task
-from humean.scenarios.discarding import discard
 from humean.scenarios.sweeps.code import installed
 from humean.scenarios.sweeps.grid import describe
 from humean.scenarios.sweeps.notes import Notes
@@ -32,7 +30,6 @@ POINT = np.dtype(
         ("plays", "i8"),  # of one learner in a round
         ("likely_rounds", "i8"),
         ("bytes", "i8"),  # of one replicate
-        ("has_caveats", "?"),  # whether its task may have something to say about its results
     ]
 )
 
@@ -83,7 +80,7 @@ def validate(recipe: Recipe, points: dict[int, dict[str, Any]]) -> tuple[np.ndar
         likely = min(setup.rounds, 10 * setup.size) if setup.until else setup.rounds
         memory = setup.estimated_bytes() // setup.replicates
         sizes = setup.replicates, setup.size, setup.rounds, setup.plays_per_round, likely, memory
-        rows.append((recipe.identity(setup), *sizes, type(setup.task).caveats is not Task.caveats))
+        rows.append((recipe.identity(setup), *sizes))
         notes.add(dict.fromkeys(setup.notes(), number))
     return np.array(rows, POINT), notes
 
@@ -131,7 +128,7 @@ def _play(recipe: Recipe, piece: Piece, threads: int, deadline: float, outcome: 
     final = Block.of({"replicate": model.replicate_numbers} | model.outcome())
     series = Block.of({str(name): each for name, each in model.series_table().items()}) if recipe.series else None
     outcome.finished.append((piece._replace(state=None), final, series))
-    discard(model)
+    model.close()
 
 
 def _model(recipe: Recipe, piece: Piece, threads: int) -> Laboratory:
@@ -139,7 +136,7 @@ def _model(recipe: Recipe, piece: Piece, threads: int) -> Laboratory:
     if model and _bench.recipe is recipe and _bench.label == (piece.point, piece.replicates, piece.round, threads):
         return model
     if model:
-        discard(model)
+        model.close()
     setup = recipe.setup(piece.values | {"replicates": len(piece.replicates)})
     model = Laboratory(setup, workers=threads, first_replicate=piece.replicates.start, series=recipe.series)
     if piece.state:

@@ -17,14 +17,10 @@ class Notes:
             self.first_points[note] = min(point, self.first_points.get(note, point))
         self.first_points = dict(sorted(self.first_points.items(), key=lambda each: each[1])[: MOST_NOTES + 1])
 
-    @property
-    def overflowing(self) -> bool:
-        return len(self.first_points) > MOST_NOTES
-
     def written(self, grid: Grid) -> list[str]:
         notes = [
             f"At {describe(grid.point(point))}, and perhaps elsewhere: {note}"
             for note, point in self.first_points.items()
         ]
         more = "There are more such notes; `humean run` at a point shows all of its own."
-        return notes[:MOST_NOTES] + [more] * self.overflowing
+        return notes[:MOST_NOTES] + [more] * (len(notes) > MOST_NOTES)

@@ -5,7 +5,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-import numpy as np
 import pyarrow.parquet as pq
 import tomli_w
 
@@ -13,7 +12,6 @@ from humean.scenarios.result import FILES
 from humean.scenarios.scenario import WORDS
 from humean.scenarios.stored import REPORT, SCENARIO, info_file, provenance
 from humean.scenarios.sweeps import files, sensitivity
-from humean.scenarios.sweeps.notes import Notes
 from humean.scenarios.sweeps.result import INFO, TABLES, SweepResult, write_as_csv
 from humean.scenarios.sweeps.tables import Tables
 
@@ -69,7 +67,7 @@ class Publisher:
                 pq.write_table(failures, file)
         if self.info["indices"]:
             self._write_indices(SweepResult(self.folder))
-        self.info["notes"] += self._caveats() + _capped(SweepResult(self.folder))
+        self.info["notes"] += _capped(SweepResult(self.folder))
         self.info |= {"finished": True, "failed": failed, "seconds": monotonic() - self.started}
         self._write_info()
         return SweepResult(self.folder)
@@ -77,14 +75,6 @@ class Publisher:
     def _write_rows(self) -> None:
         for name in self.growing:
             self.tables.write(self.folder, name)
-
-    def _caveats(self) -> list[str]:
-        plan, notes = self.plan, Notes()
-        for point in map(int, np.flatnonzero(plan.points["has_caveats"])):
-            if plan.identity(point) not in self.tables.failures and not notes.overflowing:
-                task = plan.recipe.setup(plan.grid.point(point)).task
-                notes.add(dict.fromkeys(task.caveats(self.tables.replicates_of(point)), point))
-        return notes.written(plan.grid)
 
     def _write_indices(self, result: SweepResult) -> None:
         design = self.plan.design

@@ -41,13 +41,6 @@ class Tables:
         errors = np.array([self.failures[self.plan.identity(point)] for point in points.tolist()], np.object_)
         return self._table(points, {"error": errors})
 
-    def replicates_of(self, point: int) -> pd.DataFrame:
-        """The table that a run of a finished point gives."""
-        count = int(self.plan.points["replicates"][point])
-        blocks = list(self.journal.blocks(self.plan.identity(point), "replicates", count))
-        rows = np.concatenate([block.array() for block in blocks])[:count]
-        return pd.DataFrame(rows, columns=blocks[0].names).astype({"replicate": int})
-
     @staticmethod
     def _write(path: Path, tables: Iterator[pa.Table]) -> None:
         first = next(tables)

@@ -27,7 +27,7 @@ def result(run: Run) -> Result:
         raise InputError("there is nothing to show until a round has been played")
     scenario = played(run)
     tables = run.outcome(), run.history.table(), run.model.detail_tables()
-    info = provenance() | {"notes": scenario.notes() + run.caveats()}
+    info = provenance() | {"notes": scenario.notes()}
     found = Result(scenario.to_toml(portable=True), *tables, info, scenario.attachments())
     found.scenario = scenario
     return found

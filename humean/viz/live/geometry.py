@@ -15,8 +15,7 @@ def geometry(run: Run) -> dict[str, Any]:
     state, network = run.state, run.scenario.population.network
     graph, links = state.graph(0), np.empty((0, 2))
     if graph is not None and len(graph.targets) <= 2 * MOST_LINKS_DRAWN and not isinstance(network, Lattice):
-        links = np.column_stack((graph.sources, graph.targets))
-        links = links if graph.directed else links[links[:, 0] < links[:, 1]]
+        links = graph.edges()
     places = network.positions(state.size, graph).astype(np.float32)
     return {
         "places": places,

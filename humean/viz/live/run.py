@@ -9,7 +9,6 @@ import pandas as pd
 from humean.agents.errors import InputError
 from humean.model import measures
 from humean.model.events import Event
-from humean.model.tasks import Task
 from humean.scenarios.scenario import Scenario
 from humean.viz.live.admission import MOST_CHOICES, choices_per_round
 from humean.viz.live.history import History
@@ -53,11 +52,6 @@ class Run:
     def outcome(self) -> pd.DataFrame:
         """The table of replicates, had the run ended now."""
         return pd.DataFrame({"replicate": [0]} | self.history.latest | measures.final(self.model.states))
-
-    def caveats(self) -> list[str]:
-        """What the task has to say of that outcome, which is not worked out for a task that never says anything."""
-        task = self.scenario.task
-        return task.caveats(self.outcome()) if self.round and type(task).caveats is not Task.caveats else []
 
     def play(self, rounds: int) -> None:
         """At least one round and at most `rounds`: as many as fit into a frame."""

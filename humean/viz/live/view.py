@@ -60,7 +60,6 @@ class View:
         frame["history"] = run.history.columns(self._measures)
         if run.failure:
             return frame | {"failure": run.failure, "figures": []}
-        frame["caveats"] = run.caveats()
         stage, node = looking.get("stage"), 0 if scenario.size == 1 else looking.get("selected")
         if stage == "population":
             ways = self.colourings.ways

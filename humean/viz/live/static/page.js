@@ -118,12 +118,7 @@ export class Page {
   setForm(form) {
     this.controls.set(form);
     this.form = form;
-    this.setNotes([]);
-  }
-
-  setNotes(caveats) {
-    const notes = [...this.form.notes, ...caveats];
-    keep(this.notes, notes, () => notes.map((note) => h("p", {}, note)));
+    keep(this.notes, form.notes, () => form.notes.map((note) => h("p", {}, note)));
   }
 
   setScene(scene, { action, args }) {
@@ -167,7 +162,6 @@ export class Page {
   setFrame(frame) {
     this.frame = frame;
     this.undrawn++;
-    this.setNotes(frame.caveats ?? []);
     write(this.failure, frame.failure ? `Stopped: ${frame.failure}` : "");
     if (frame.charts) {
       const large = (chart) => chart.featured && this.stage.shown === "curve";
