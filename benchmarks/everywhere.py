@@ -1,10 +1,10 @@
 """Every rule × task × selection that makes sense, at three shapes and three numbers of actions; the worst first.
 
-    python benchmarks/everywhere.py [--quick] [--rules KIND...] [--tasks KIND...] [--selections KIND...]
+    python benchmarks/everywhere.py [--quick] [--rules KIND...] [--tasks KIND...] [--selections KIND...] [--out FILE.csv]
 
-Each case is timed on one core through Python, and set against the urn on a bandit at the same shape and number of
-actions. A task with several choices a play is counted by the choice. Then each rule is timed through the other
-interfaces. The whole grid compiles for about half an hour; `--quick` varies one of rule, task and selection at a time.
+Each case is timed on one core through Python, measures included, and set against the urn on a bandit at the same shape
+and number of actions. Then each rule is timed through the other interfaces. The whole grid takes most of an hour;
+`--quick` varies one of rule, task and selection at a time.
 """
 
 import argparse
@@ -16,17 +16,22 @@ from typing import Any
 
 import mesa
 import numpy as np
+import pandas as pd
 from timing import command, heading, row, seconds
 
 import humean
+from humean.model.laboratory import Laboratory
 from humean.model.selection import Selection
+from humean.model.tasks.episodic import Episodic
 
 SHAPES = {
     "one learner": {"replicates": 1, "population": {"size": 1}},
     "many of a few": {"replicates": 200, "population": {"size": 10}},
-    "one large": {"replicates": 1, "population": {"size": 20_000, "network": {"kind": "ring", "degree": 4}}},
+    "one large": {"replicates": 1, "population": {"size": 10_000, "network": {"kind": "ring", "degree": 4}}},
 }
-LONG_ENOUGH = 0.05  # seconds
+LONG_ENOUGH = 0.03  # seconds
+USUAL = {"rule": "urn", "task": "bandit", "selection": "none"}
+SIZE = ["shape", "actions"]
 
 
 def task_with(kind: str, actions: int) -> dict[str, Any] | None:
@@ -37,6 +42,8 @@ def task_with(kind: str, actions: int) -> dict[str, Any] | None:
         "bandit": {"means": chances},
         "oracles": {"reliability": chances},
         "matrix-game": {"payoffs": np.eye(actions).tolist()},
+        "lever": {"acts": actions},
+        "puzzle-box": {"acts": actions},
         "signalling": {"states": actions},
         "mixture": {
             "parts": {"box": {"kind": "fixed-box", "boxes": actions}, "arms": {"kind": "bandit", "means": chances}}
@@ -62,6 +69,16 @@ def scenario_of(rule: str, task: str, selection: str, shape: str, actions: int) 
         return None
 
 
+def choices_a_round(model: Laboratory) -> float:
+    """Of one learner. In conditioning, where nothing is chosen, its predictions."""
+    task, rule = model.setup.task, model.engine.conditions.problems[0].minds[0].rule
+    if isinstance(task, Episodic):
+        return task.plays * model.states[0].task_memory("time").mean()
+    if task.kind == "conditioning":
+        return task.trials_a_round * (task.length if rule.timed else 1)
+    return task.effort * (2 if task.kind == "signalling" and model.setup.size > 2 else 1)
+
+
 def long_enough(scenario: humean.Scenario) -> tuple[humean.Scenario, float]:
     """The scenario with enough rounds to time, and the nanoseconds that a choice takes."""
     rounds = 1  # after the first, which compiles
@@ -70,27 +87,53 @@ def long_enough(scenario: humean.Scenario) -> tuple[humean.Scenario, float]:
         model = scenario.model(workers=1)
         model.step()
         if (time := seconds(model.run_model)[0]) > LONG_ENOUGH:
-            return scenario, time * 1e9 / (scenario.replicates * scenario.size * rounds * scenario.task.effort)
+            return scenario, time * 1e9 / (scenario.replicates * scenario.size * rounds * choices_a_round(model))
         rounds = math.ceil(rounds * min(100, 1.5 * LONG_ENOUGH / time))
 
 
-def grid(options: argparse.Namespace) -> None:
-    combinations = list(itertools.product(options.rules, options.tasks, options.selections))
-    if options.quick:
-        usual = ("urn", "bandit", "none")
-        near = [case for case in combinations if sum(a != b for a, b in zip(case, usual, strict=True)) <= 1]
-        combinations = near + [case for case in combinations if case[1:] == ("conditioning", "none")]
-    cases = []
-    for shape, actions in itertools.product(SHAPES, (2, 10, 100)):
-        urn = long_enough(scenario_of("urn", "bandit", "none", shape, actions))[1]
-        for combination in combinations:
-            if scenario := scenario_of(*combination, shape, actions):
-                time = long_enough(scenario)[1]
-                cases.append([time / urn, time, *combination, shape, actions])
-    heading("times the urn", "ns a choice", "rule", "task", "selection", "shape", "actions")
-    for case in sorted(cases, reverse=True)[: options.most]:
-        row(case)
-    print(f"\n{sum(case[0] > 5 for case in cases)} of {len(cases)} cases cost more than 5 times the urn.")
+def grid(options: argparse.Namespace) -> pd.DataFrame:
+    """The cases asked for, and those that change only one of their parts from the usual."""
+    asked = {"rule": options.rules, "task": options.tasks, "selection": options.selections}
+    combinations = [tuple((USUAL | {part: kind}).values()) for part, kinds in asked.items() for kind in kinds]
+    whole = itertools.product(*asked.values())
+    combinations += [each for each in whole if not options.quick or each[1:] == ("conditioning", "none")]
+    rows = [
+        (*case, long_enough(scenario)[1])
+        for combination in dict.fromkeys([tuple(USUAL.values()), *combinations])
+        for case in itertools.product(*zip(combination), SHAPES, (2, 10, 100))
+        if (scenario := scenario_of(*case))
+    ]
+    cases = pd.DataFrame(rows, columns=[*USUAL, *SIZE, "ns a choice"])
+    cases.insert(0, "times the urn", cases["ns a choice"] / cost_of_its(cases))
+    return cases.sort_values("times the urn", ascending=False)
+
+
+def usual_but_for(cases: pd.DataFrame, *parts: str) -> pd.DataFrame:
+    others = {part: [kind] for part, kind in USUAL.items() if part not in parts}
+    return cases[cases[list(others)].isin(others).all(axis=1)]
+
+
+def cost_of_its(cases: pd.DataFrame, *parts: str) -> pd.Series:
+    """For each case, that of the usual one of the same size with only these of its parts."""
+    keys = [*parts, *SIZE]
+    return cases[keys].join(usual_but_for(cases, *parts).set_index(keys)["ns a choice"], on=keys)["ns a choice"]
+
+
+def report(cases: pd.DataFrame, most: int) -> None:
+    def show(table: pd.DataFrame) -> None:
+        heading(*table.columns)
+        for cells in table.itertuples(index=False):
+            row(cells)
+
+    show(cases.head(most))
+    print(f"\n{(cases['times the urn'] > 5).sum():,} of {len(cases):,} cases cost more than 5 times the urn.")
+    print("\nEach part's worst case, with the other parts as usual:")
+    singly = pd.concat(usual_but_for(cases, part).drop_duplicates(part) for part in USUAL)
+    show(singly.sort_values("times the urn", ascending=False))
+    print("\nThe cases that their parts explain least:")
+    own = pd.concat([cost_of_its(cases, part) for part in USUAL], axis=1).max(axis=1)
+    unexplained = cases.assign(**{"times its dearest part": cases["ns a choice"] / own}).query("task != 'conditioning'")
+    show(unexplained.sort_values("times its dearest part", ascending=False).head(most))
 
 
 def interfaces(rule: str, folder: Path) -> None:
@@ -118,9 +161,13 @@ if __name__ == "__main__":
     for name, family in {"rules": humean.Rule, "tasks": humean.Task, "selections": Selection}.items():
         parser.add_argument(f"--{name}", nargs="+", default=list(family.kinds), metavar="KIND")
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--most", type=int, default=40, help="how many of the worst cases to print")
+    parser.add_argument("--most", type=int, default=20, help="how many of the worst cases to print")
+    parser.add_argument("--out", type=Path, help="a CSV file for every case")
     options = parser.parse_args()
-    grid(options)
+    cases = grid(options)
+    if options.out:
+        cases.to_csv(options.out, index=False)
+    report(cases, options.most)
     heading("ns a play with", "Python", "command", "sweep", "agent.step()", "LoneLearner")
     with tempfile.TemporaryDirectory() as scratch:
         for rule in options.rules:
