@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import numpy as np
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -48,7 +49,7 @@ class MaybeThousands(float):
     """A number that was written like 10.000, which in many countries is ten thousand."""
 
 
-def _whole_number(value: Any) -> Any:
+def whole_number(value: Any) -> Any:
     if isinstance(value, MaybeThousands):
         raise InputError(f"{value:.3f} is unclear for a whole number; write {value:.0f} or {value:.0f}_000")
     return _number(value)
@@ -58,7 +59,11 @@ def _named(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     for name, value in given.items() if isinstance(given, Mapping) else ():
         if key_spelling(name) == "kind" and isinstance(value, str):
             raise InputError(f'a name of your own must come first, as in NAME.kind = "{value:.60}"', name)
-    table, seen = validate(given), dict[str, str]()
+    return _distinct(validate(given))
+
+
+def _distinct(table: dict[str, Any]) -> dict[str, Any]:
+    seen: dict[str, str] = {}
     for name in table:
         if "." in name or not 0 < len(name) <= 60 or not name.isprintable() or name != name.strip():
             raise InputError("a name has 1 to 60 printable characters, no dots, and no space at either end", name)
@@ -72,12 +77,13 @@ Number = Annotated[float, AS_NUMBER]
 Positive = Annotated[float, Field(gt=0), AS_NUMBER]
 NonNegative = Annotated[float, Field(ge=0), AS_NUMBER]
 Probability = Annotated[float, Field(ge=0, le=1), AS_NUMBER]
-Index = Annotated[int, Field(ge=0), BeforeValidator(_whole_number)]
-Count = Annotated[int, Field(ge=1), BeforeValidator(_whole_number)]
+Index = Annotated[int, Field(ge=0), BeforeValidator(whole_number)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(whole_number)]
 Seed = Annotated[
     int, Field(ge=0, lt=2**63), BeforeValidator(lambda given: given if type(given) is int else _number(given))
 ]
-NAMED = WrapValidator(_named)  # for a table whose keys are the user's names, which become column names
+NAMES = AfterValidator(_distinct)  # for a table whose keys are the user's names, which become column names
+NAMED = WrapValidator(_named)  # the same, where each value has a kind
 
 
 def spelling(word: object) -> str:

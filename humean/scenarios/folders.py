@@ -45,7 +45,10 @@ def store(files: Files, folder: Path) -> bool:
             with tempfile.TemporaryDirectory(prefix=".humean-", dir=folder) as staging:
                 for name, content in files.items():
                     with Path(staging, name).open("wb") as file:
-                        file.write(content) if isinstance(content, bytes) else content(file)
+                        if isinstance(content, bytes):
+                            file.write(content)
+                        else:
+                            content(file)
                         file.flush()
                         os.fsync(file.fileno())
                 stored = _move_in([Path(staging, name) for name in files], folder)

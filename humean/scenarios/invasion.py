@@ -13,15 +13,15 @@ from humean.model.setup import MOST_LEARNERS, Setup
 from humean.scenarios import contests, folders, notebook
 from humean.scenarios.intervals import difference_interval, exact_interval, with_interval
 from humean.scenarios.loading import Source, about, load
-from humean.scenarios.result import INFO, write
+from humean.scenarios.result import write
 from humean.scenarios.scenario import Scenario
-from humean.scenarios.stored import REPORT, SCENARIO, info_file, provenance
+from humean.scenarios.stored import REPORT, RUN_INFO, SCENARIO, info_file, provenance
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 TABLE = "invasion.parquet"
-FILES = (INFO, TABLE, SCENARIO, REPORT)
+FILES = (RUN_INFO, TABLE, SCENARIO, REPORT)
 ENOUGH_TAKEOVERS = 10  # expected of a neutral mutant
 VERDICTS = {
     "favoured": "the mutant takes over more often than the renamed copy",
@@ -92,7 +92,7 @@ class InvasionTable:
     def store(self, folder: str | PathLike[str]) -> Path:
         files = {TABLE: self.pairs.to_parquet(index=False), SCENARIO: self.scenario.to_toml(portable=True).encode()}
         files |= self.scenario.attachments() | {REPORT: self.report().encode()}
-        files[INFO] = info_file(self.info | {"burn_in": self.burn_in})
+        files[RUN_INFO] = info_file(self.info | {"burn_in": self.burn_in})
         self.folder = write(files, folder, self.scenario.title)
         return self.folder
 

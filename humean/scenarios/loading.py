@@ -11,6 +11,7 @@ from humean.agents.schema import fold_keys, spelling
 from humean.model.conditions import at
 from humean.scenarios import catalogue
 from humean.scenarios.folders import user_path
+from humean.scenarios.migration import as_stored
 from humean.scenarios.overrides import look_up, overlap, overridden
 from humean.scenarios.scenario import Scenario
 from humean.scenarios.sweeps.design import Design, plain
@@ -85,5 +86,6 @@ def _open(source: Source) -> tuple[Mapping[str, Any] | Scenario, str, Path]:
         if path.suffix or path.name != name:
             raise InputError("there is no such file", source=name)
         raise InputError(f"no such file, and {unknown('catalogue name', name, entries)}")
-    refuse_escapes(table := parse_toml(read_text(path), name), name)
-    return table, name, path.absolute().parent
+    table, folder = parse_toml(read_text(path), name), path.absolute().parent
+    refuse_escapes(table, folder, name)
+    return as_stored(table, path), name, folder

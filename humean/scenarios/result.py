@@ -14,9 +14,10 @@ from humean.model.exact import Theory
 from humean.scenarios import folders, notebook
 from humean.scenarios.cuts import Cut, Share
 from humean.scenarios.intervals import summarise
-from humean.scenarios.stored import FORMAT_VERSION, REPORT, SCENARIO, info_file, read_info
+from humean.scenarios.migration import stored_scenario
+from humean.scenarios.stored import FORMAT_VERSION, REPORT, RUN_INFO, SCENARIO, SWEEP_INFO, info_file, read_info
 from humean.scenarios.sweeps import result as sweeps
-from humean.scenarios.toml_files import parse_toml, read_text
+from humean.scenarios.toml_files import parse_toml
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,8 +25,7 @@ if TYPE_CHECKING:
     from humean.scenarios.scenario import Scenario
 
 RESULTS = Path("results")
-INFO = "run.json"
-FILES = (INFO, "replicates.parquet", "series.parquet", SCENARIO, REPORT)
+FILES = (RUN_INFO, "replicates.parquet", "series.parquet", SCENARIO, REPORT)
 
 
 @dataclass(eq=False, repr=False)
@@ -118,7 +118,7 @@ class Result:
 
     def _write(self, files: folders.Files, folder: str | PathLike[str] | None) -> Path:
         contents = {"format_version": FORMAT_VERSION, "details": [*self.details], "attachments": [*self.attachments]}
-        self.folder = write({**files, INFO: info_file(self.info | contents)}, folder, self.title)
+        self.folder = write({**files, RUN_INFO: info_file(self.info | contents)}, folder, self.title)
         return self.folder
 
     def __repr__(self) -> str:
@@ -151,7 +151,7 @@ def require_room(folder: str | PathLike[str] | None, attachments: Iterable[str])
 def read(folder: str | PathLike[str]) -> Result | sweeps.SweepResult:
     """Open the stored results of a run or a sweep. No plugin is needed and no code is run."""
     path = folders.user_path(folder)
-    if (path / sweeps.INFO).is_file():
+    if (path / SWEEP_INFO).is_file():
         return sweeps.SweepResult(path)
     info = _read_info(path)
     tables = {name: _read_table(path / f"{name}.parquet") for name in ("replicates", "series", *info["details"])}
@@ -160,11 +160,11 @@ def read(folder: str | PathLike[str]) -> Result | sweeps.SweepResult:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", source=error.filename) from None
     replicates, series = tables.pop("replicates"), tables.pop("series")
-    return Result(read_text(path / SCENARIO), replicates, series, tables, info, attachments, path)
+    return Result(stored_scenario(path, info), replicates, series, tables, info, attachments, path)
 
 
 def _read_info(folder: Path) -> dict[str, Any]:
-    source = folder / INFO
+    source = folder / RUN_INFO
     if (folder / "invasion.parquet").is_file():
         raise InputError(f"holds an invasion table; open its {REPORT} or invasion.parquet", source=str(folder))
     if not source.is_file():

@@ -12,8 +12,9 @@ from humean.agents.errors import InputError
 from humean.scenarios import plugins
 from humean.scenarios.toml_files import read_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SCENARIO, REPORT = "scenario.toml", "report.html"
+RUN_INFO, SWEEP_INFO = "run.json", "sweep.json"
 PACKAGES = ("humean", "mesa", "numpy", "numba", "llvmlite", "networkx", "scipy", "pandas", "pyarrow")
 
 

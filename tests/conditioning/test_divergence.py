@@ -1,7 +1,7 @@
 """Learning that runs away is refused by the model, which every interface advances."""
 
 import pytest
-from support import finished, refusal, uncompiled
+from support import finished, uncompiled
 
 from humean.agents.errors import InputError
 
@@ -10,10 +10,26 @@ def design(*phases):
     return {"kind": "conditioning", "groups": {"g": list(phases)}}
 
 
-def test_a_rate_that_must_diverge_is_refused_before_the_run():
-    for rate in (0.9, {"low": 0.1, "high": 0.9}):
-        message = refusal(task=design("3ABC+"), rules={"cell": {"kind": "td", "rate": rate}})
-        assert message.startswith("rules.cell: on the trial 'ABC+', rate × the number of cues is 2.7")
+def test_a_rate_that_overshoots_is_stopped_only_once_it_has_run_away():
+    """Each trial multiplies the error by 1 − 3 × 0.9, so the sixth has one of 1.7⁵, which is beyond 3 × 4."""
+    rules = {"cell": {"kind": "td", "rate": 0.9, "trace": 0}}
+    with uncompiled():
+        strength = finished(1, task=design("5ABC+") | {"delay": 1}, rules=rules).measures["strength.cell.g.A"]
+        assert strength[0] == pytest.approx((1 + 1.7**5) / 3)
+        with pytest.raises(InputError, match="learning diverged"):
+            finished(1, task=design("6ABC+") | {"delay": 1}, rules=rules)
+
+
+def test_a_fresh_round_that_diverges_between_collections_pays_its_own_errors():
+    phases = [["6ABC+", "74D-"], ["A-/B-/C-/D-"]]
+    events = [{"round": n + 2, "task": {"groups": {"g": each}}} for n, each in enumerate(phases)]
+    task, rules = (
+        design(*phases[1]) | {"delay": 1, "steps": 7, "fresh": True},
+        {"cell": {"kind": "td", "rate": 0.9, "trace": 0}},
+    )
+    with uncompiled():
+        laboratory = finished(1, task=task, rules=rules, rounds=3, points=2, events=events)
+    assert laboratory.measures["success"][0] == pytest.approx(-sum(1.7 ** (2 * n) for n in range(6)) / 80 / 3)
 
 
 SWELLS = {"kind": "td", "rate": 0.7, "trace": 0}  # with two cues its errors reach 353, and later die away

@@ -274,3 +274,23 @@ def test_any_text_is_read_or_refused():
             assert not network.build(network.own_size(), None).directed
             read += 1
     assert read > 0
+
+
+ONE, TWO, TEN = (f"{number:.18e}" for number in (1, 2, 10))
+LOPSIDED_GML = "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 directed 1 ] ]"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "as_read"),
+    [
+        ("1,a\n2,a\n3,b\n4,b\n", "n.csv", {"1": "a", "2": "a", "3": "b", "4": "b", "a": "12", "b": "34"}),
+        ("0,1\na,b\n", "n.csv", {"0": "1", "1": "0", "a": "b", "b": "a"}),
+        (f"{ONE} {TWO}\n{TEN} {ONE}\n", "n.txt", {ONE: [TEN, TWO], TEN: [ONE], TWO: [ONE]}),
+        ("1E+11,2E+11\n", "n.csv", {10**11: [2 * 10**11], 2 * 10**11: [10**11]}),
+        ("%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n", "n.txt", {1: [2], 2: [1]}),
+        (LOPSIDED_GML, "n.gml", {0: [1], 1: [0]}),
+    ],
+)
+def test_files_of_stored_format_1_keep_their_nodes_edges_and_order(text, name, as_read):
+    found = neighbours(load(text, name, layout="format-1", header=False if text[:2] == "1," else None))
+    assert list(found.items()) == [(node, list(others)) for node, others in as_read.items()]

@@ -1,4 +1,5 @@
 import copy
+import sys
 import tomllib
 from pathlib import Path
 
@@ -160,3 +161,27 @@ def test_a_new_kind_hides_no_typo(small):
 def test_bad_overrides(overrides, message):
     with pytest.raises(InputError, match=message):
         humean.load("croesus", overrides)
+
+
+@pytest.mark.parametrize("span", ["from = 1.000, to = 20, step = 5", "from = 1, to = 10.000, count = 3"])
+def test_a_range_of_counts_may_not_look_like_thousands(span):
+    Path("s.toml").write_text(f'task = "fixed-box"\nrules.it = "urn"\nsweep.rounds = {{ {span} }}')
+    with pytest.raises(humean.InputError, match=r"rounds.*\.000 is unclear"):
+        humean.dry_run("s.toml", workers=1)
+
+
+def test_a_group_may_be_named_kind():
+    task = {"kind": "conditioning", "groups": {"kind": "10A+"}}
+    assert humean.load({"task": task, "rules": {"it": "rescorla-wagner"}}).task.groups == {"kind": ("10A+",)}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always text")
+@pytest.mark.parametrize("name", ["caf\udce9", "a\tb"])
+def test_a_network_is_found_in_a_folder_with_any_name(name):
+    Path(name).mkdir()
+    Path(name, "net.txt").write_text("1 2\n2 3\n")
+    network = 'population.network = { kind = "file", path = "net.txt" }'
+    Path(name, "s.toml").write_text('task = "fixed-box"\nrules.it = "urn"\n' + network)
+    scenario = humean.load(Path(name, "s.toml"))
+    assert humean.load(scenario, {"rounds": 2}).size == 3
+    assert 'path = "network.txt"' in scenario.to_toml(portable=True)

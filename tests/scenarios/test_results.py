@@ -89,7 +89,7 @@ def test_damage_is_named(name, damage):
         repr(humean.read("out"))
 
 
-@pytest.mark.parametrize(("change", "message"), [({"format_version": 2}, "newer"), ({"details": ["../x"]}, "outside")])
+@pytest.mark.parametrize(("change", "message"), [({"format_version": 3}, "newer"), ({"details": ["../x"]}, "outside")])
 def test_strange_records_are_refused(change, message):
     shutil.copytree(STORED, "out")
     record = Path("out/run.json")

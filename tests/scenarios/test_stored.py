@@ -1,12 +1,15 @@
-"""`stored-v1` holds what version 0.1.0 wrote, less the reports. Never make it anew."""
+"""`stored-v1` is what 0.1.0 wrote, less reports and a journal; `stored-v2` is format 2. Never make them anew."""
 
 import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from support import uncompiled
 
 import humean
+from humean.scenarios.sweeps import code
 
 STORED = Path(__file__).parent / "stored-v1"
 
@@ -39,9 +42,60 @@ def test_a_sweep_opens_whole():
 def test_a_sweep_by_another_version_is_not_added_to_and_stays_as_it_is():
     shutil.copytree(STORED / "sweep", "out")
     before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
-    with pytest.raises(humean.InputError, match=r"another version of humean's model.*untouched.*another folder"):
+    with pytest.raises(
+        humean.InputError, match=r"format 1, and only the humean that began it.*untouched.*another folder"
+    ):
         humean.sweep("out/scenario.toml", out="out", workers=1)
     assert before == {path: path.read_bytes() for path in Path("out").rglob("*.*")}
+
+
+def test_a_sweep_of_this_format_by_another_model_is_not_added_to(monkeypatch):
+    with uncompiled():
+        humean.sweep(STORED / "reworded-sweep/scenario.toml", out="out", workers=1, report=False)
+    monkeypatch.setattr(code, "_our_fingerprint", lambda: "another")
+    with pytest.raises(humean.InputError, match="another version of humean's model"):
+        humean.sweep("out/scenario.toml", out="out", workers=1)
+
+
+@pytest.mark.parametrize("name", ["stored-v1/letters", "stored-v1/square-edge-list", "stored-v2/matrix"])
+def test_a_stored_run_keeps_its_meaning_when_run_or_saved_again(name):
+    result = humean.read(folder := STORED.parent / name)
+    result.save("copy")
+    with uncompiled():
+        for source in result.scenario, folder / "scenario.toml", "copy/scenario.toml":
+            again = humean.run(source, workers=1)
+            for table, rows in result.details.items():
+                pd.testing.assert_frame_equal(again.details[table], rows)
+
+
+def test_a_run_that_diverged_opens_and_stops_only_when_run():
+    result = humean.read(STORED / "diverged")
+    assert result.plot().axes
+    assert "dwarfs every outcome" in result.report()
+    with uncompiled(), pytest.raises(humean.InputError, match="learning diverged"):
+        humean.run(STORED / "diverged/scenario.toml", workers=1)
+
+
+def test_a_sweep_of_what_is_now_refused_runs_as_it_did():
+    stored = humean.read(STORED / "reworded-sweep")
+    with uncompiled():
+        again = humean.sweep(stored.folder / "scenario.toml", out="again", workers=1, report=False)
+    pd.testing.assert_frame_equal(again.replicates[stored.measures], stored.replicates[stored.measures])
+
+
+def test_an_invasion_table_is_made_again():
+    with uncompiled():
+        again = humean.invasion(STORED / "invasion/scenario.toml", workers=1)
+    pd.testing.assert_frame_equal(again.pairs, pd.read_parquet(STORED / "invasion/invasion.parquet"))
+
+
+@pytest.mark.parametrize("record", [None, "[]", '{"format_version": 1}', '{"format_version": 2, "versions": {}}'])
+def test_only_a_scenario_beside_a_record_of_format_1_is_reworded(record):
+    shutil.copy(STORED / "letters/scenario.toml", ".")
+    if record:
+        Path("run.json").write_text(record)
+    with pytest.raises(humean.InputError, match="'CS' may be one cue or 2"):
+        humean.load("scenario.toml")
 
 
 @pytest.mark.parametrize("name", ["sweep.json", "scenario.toml", "replicates.parquet", "summary.parquet"])

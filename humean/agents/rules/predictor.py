@@ -2,18 +2,8 @@
 
 from typing import Any
 
-from humean.agents.errors import InputError
 from humean.agents.part import derived
 from humean.agents.rule import Rule
-
-
-def refuse_overshoot(trial: str, formula: str, gain: float) -> None:
-    """`gain` is the share of its error that one such trial corrects."""
-    if gain > 2:
-        raise InputError(
-            f"on the trial {trial!r:.80}, {formula} is {gain:.3g}; above 2 each correction overshoots by more than "
-            "the error, so lower the rate"
-        )
 
 
 class Predictor(Rule):

@@ -8,8 +8,8 @@ from pydantic import Field
 from humean.agents import memory
 from humean.agents.errors import InputError, unknown
 from humean.agents.part import derived
-from humean.agents.rules.predictor import Predictor, refuse_overshoot
-from humean.agents.schema import NAMED, Number, Positive, Probability
+from humean.agents.rules.predictor import Predictor
+from humean.agents.schema import NAMES, Number, Positive, Probability
 from humean.agents.streams import fill_softmax
 
 
@@ -23,7 +23,7 @@ class RescorlaWagner(Predictor):
     unreinforced_rate: Probability | None = Field(
         default=None, description="The rate when the outcome is 0; by default, `rate`."
     )
-    salience: Annotated[dict[str, Probability], NAMED] = Field(
+    salience: Annotated[dict[str, Probability], NAMES] = Field(
         default={}, description="In conditioning, a factor on the rate for each cue named; others have 1."
     )
     initial: Number = Field(default=0, description="Every strength at the start.")
@@ -90,5 +90,8 @@ class RescorlaWagner(Predictor):
             raise InputError(unknown("cue", strange[0], design.cues), "salience")
         for trial in design.lessons:
             rate = max(self.rate_for(outcome) for outcome in trial.outcomes)
-            salience = sum(self.salience.get(cue, 1) for cue in trial.onsets)
-            refuse_overshoot(trial.label, "rate × summed salience", rate * salience)
+            if (gain := rate * sum(self.salience.get(cue, 1) for cue in trial.onsets)) > 2:
+                raise InputError(
+                    f"on the trial {trial.label!r:.80}, rate × summed salience is {gain:.3g}; above 2 each correction "
+                    "overshoots by more than the error, so lower the rate or the saliences"
+                )

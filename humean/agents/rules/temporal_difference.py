@@ -10,7 +10,7 @@ from humean.agents.errors import InputError
 from humean.agents.maths import exp
 from humean.agents.part import derived
 from humean.agents.rules.critic import Critic
-from humean.agents.rules.predictor import Predictor, refuse_overshoot
+from humean.agents.rules.predictor import Predictor
 from humean.agents.schema import Count, Positive
 
 OUTCOME = 0  # the stimulus that an outcome is; cue n is stimulus n + 1
@@ -121,9 +121,7 @@ class TD(Critic, Predictor):
         raise InputError('actions must be chosen here, and `td` only predicts; "actor-critic" acts on the same errors')
 
     def check(self) -> None:
-        task, blurred = self.seat.task, self.representation == "microstimuli"
-        for trial in () if blurred else task.design.lessons:
-            refuse_overshoot(trial.label, "rate × the number of cues", self.rate * len(trial.onsets))
-        pause = math.log(FORGOTTEN, self.decay) if blurred else 1
+        pause = math.log(FORGOTTEN, self.decay) if self.representation == "microstimuli" else 1
+        task = self.seat.task
         if (work := task.trials_a_round * (task.length + pause) * self.sizes()["features"]) > MOST_WORK:
             raise InputError(f"trials × steps × features is {work:.3g} a round, and the limit is {MOST_WORK:.0e}")

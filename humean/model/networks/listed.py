@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PrivateAttr, ValidationInfo, field_serializer, field_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, ValidatorFunctionWrapHandler, field_serializer, field_validator
 
 from humean.agents.errors import InputError
 from humean.agents.schema import LARGEST, fold_keys, spelling
@@ -143,11 +143,14 @@ class File(Listed):
     )
     _content: bytes = PrivateAttr()
 
-    @field_validator("path", mode="before")
+    @field_validator("path", mode="wrap")
     @classmethod
-    def _located(cls, path: Any, info: ValidationInfo) -> Any:
+    def _located(cls, path: Any, validate: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+        """Pydantic would refuse a path with bytes that are not text, which a folder's name may have."""
         context = info.context or {}
-        if not isinstance(path, str | Path) or not path or path in context.get("attachments", ()):
+        if not isinstance(path, str | Path) or not path:
+            return validate(path)
+        if path in context.get("attachments", ()):
             return path
         return str(Path(context.get("folder") or ".", path).absolute())
 

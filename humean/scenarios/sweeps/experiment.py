@@ -34,7 +34,7 @@ def continued(old: dict[str, Any], new: dict[str, Any], folder: str) -> dict[str
 
 def _differences(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     if old["format_version"] != FORMAT_VERSION:
-        yield f"holds a sweep of format {old['format_version']}, which this humean cannot add to"
+        yield f"holds a sweep of format {old['format_version']}, and only the humean that began it can add to it"
     if list(map(canonical, old["swept"])) != list(map(canonical, new["swept"])):
         yield f"holds a different experiment, which sweeps {', '.join(old['swept'])}"
     for what in old["code"].keys() & new["code"].keys():

@@ -65,13 +65,13 @@ class Grid:
 def as_text(value: Any, inner: bool = False) -> str:
     """A value as `--set` takes it."""
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_as_key(key)} = {as_text(item, True)}" for key, item in value.items()) + " }"
+        return "{ " + ", ".join(f"{as_key(key)} = {as_text(item, True)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(as_text(item, True) for item in value) + "]"
     return value if isinstance(value, str) and not inner else json.dumps(value, ensure_ascii=False)
 
 
-def _as_key(key: str) -> str:
+def as_key(key: str) -> str:
     return key if key.isidentifier() and key.isascii() else as_text(key, True)
 
 

@@ -30,10 +30,10 @@ def paths_in(table: dict[str, Any]) -> list[str]:
     return paths
 
 
-def refuse_escapes(table: dict[str, Any], source: str) -> None:
+def refuse_escapes(table: dict[str, Any], folder: Path, source: str) -> None:
     r"""In double quotes, the backslash of "nets\ring.txt" makes a carriage return."""
     for path in paths_in(table):
-        if any(character < " " for character in path):
+        if any(character < " " for character in path) and not os.path.lexists(folder / path):
             cause = f"a backslash has put a control character into the path {path!r:.200}; write the path with /"
             raise InputError(cause, source=source)
 

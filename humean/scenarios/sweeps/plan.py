@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from humean.agents.errors import InputError
+from humean.model.conditions import at
 from humean.scenarios.overrides import look_up
 from humean.scenarios.scenario import Scenario
 from humean.scenarios.sweeps import jobs
@@ -54,8 +55,9 @@ class Plan:
             raise InputError(error.cause + hint, *error.place) from None
         types = {key: type(look_up(table, key)) for key in self.design.values}
         for key, values in self.design.values.items():
-            if isinstance(values, Span) and types[key] is int and values.to % 1:
-                raise InputError(f"takes whole numbers, so its range cannot end at {values.to:g}", "sweep", key)
+            if isinstance(values, Span) and types[key] is int:
+                with at("sweep", key):
+                    values.require_whole()
         return types
 
     def validate(self, pool: Pool, report: Report) -> None:

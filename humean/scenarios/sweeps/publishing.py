@@ -10,13 +10,13 @@ import tomli_w
 
 from humean.scenarios.result import FILES
 from humean.scenarios.scenario import WORDS
-from humean.scenarios.stored import REPORT, SCENARIO, info_file, provenance
+from humean.scenarios.stored import REPORT, SCENARIO, SWEEP_INFO, info_file, provenance
 from humean.scenarios.sweeps import files, sensitivity
-from humean.scenarios.sweeps.result import INFO, TABLES, SweepResult, write_as_csv
+from humean.scenarios.sweeps.result import TABLES, SweepResult, write_as_csv
 from humean.scenarios.sweeps.tables import Tables
 
 DERIVED = (*(f"{name}.parquet" for name in TABLES), "summary.csv", REPORT)
-RESERVED = (*DERIVED, *FILES, INFO)
+RESERVED = (*DERIVED, *FILES, SWEEP_INFO)
 REFRESH_SECONDS = 2
 RESTRAINT = 40  # tables are refreshed after at least this many times as long as it took
 
@@ -83,7 +83,7 @@ class Publisher:
         files.write(self.folder / "sensitivity.parquet", table.to_parquet(index=False))
 
     def _write_info(self) -> None:
-        files.write(self.folder / INFO, info_file(self.info))
+        files.write(self.folder / SWEEP_INFO, info_file(self.info))
 
 
 def _capped(result: SweepResult) -> list[str]:

@@ -16,23 +16,23 @@ from humean.agents.errors import InputError
 from humean.scenarios import notebook
 from humean.scenarios.cuts import require_measure
 from humean.scenarios.folders import user_path
-from humean.scenarios.stored import SCENARIO, read_info
+from humean.scenarios.migration import stored_scenario
+from humean.scenarios.stored import SCENARIO, SWEEP_INFO, read_info
 from humean.scenarios.sweeps import files
-from humean.scenarios.toml_files import parse_toml, read_text
+from humean.scenarios.toml_files import parse_toml
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-INFO = "sweep.json"
 TABLES = ("replicates", "series", "summary", "failures", "sensitivity")
 
 
 class SweepResult:
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = user_path(folder)
-        self.info = read_info(self.folder / INFO, axes=list, notes=list, points=int, finished=bool, series=bool)
+        self.info = read_info(self.folder / SWEEP_INFO, axes=list, notes=list, points=int, finished=bool, series=bool)
         self.axes: list[list[str]] = self.info["axes"]  # the keys that move together; the samples come last
-        self.toml = read_text(self.folder / SCENARIO)
+        self.toml = stored_scenario(self.folder, self.info)
         self.settings = parse_toml(self.toml, str(self.folder / SCENARIO))
 
     @property
@@ -115,9 +115,7 @@ class SweepResult:
         with self._reading(name) as path:
             if not measures:
                 return pd.read_parquet(path)
-            with pq.ParquetFile(
-                path, pre_buffer=False
-            ) as table:  # a batch at a time, so that the other rows never add up
+            with pq.ParquetFile(path, pre_buffer=False) as table:  # by batches, so that other rows never add up
                 batches = table.iter_batches(8192, use_threads=False)
                 kept = [each.filter(compute.is_in(each["measure"], pa.array(measures))) for each in batches]
                 return pa.Table.from_batches(kept, table.schema_arrow).to_pandas(use_threads=False)

@@ -3,23 +3,24 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, WrapValidator, model_validator
 
 from humean.agents.errors import InputError, unknown
-from humean.agents.schema import Count, Number, Positive, Schema, fold_keys
+from humean.agents.schema import Count, MaybeThousands, Number, Positive, Schema, fold_keys, whole_number
 
 KEYS = ("from", "to", "step", "count", "scale")
+AS_WRITTEN = WrapValidator(lambda given, validate: given if isinstance(given, MaybeThousands) else validate(given))
 
 
 class Span(Schema):
     """Both ends are included. Arithmetic is done on the decimals as written, so three steps of 0.1 make 0.3."""
 
-    first: Number
-    to: Number
-    step: Positive | None = None
+    first: Annotated[Number, AS_WRITTEN]
+    to: Annotated[Number, AS_WRITTEN]
+    step: Annotated[Positive | None, AS_WRITTEN] = None
     count: Count | None = Field(default=None, ge=2)
     scale: Literal["linear", "log"] = "linear"
 
@@ -54,6 +55,12 @@ class Span(Schema):
         if self.step:
             return math.floor((_exact(self.to) - _exact(self.first)) / _exact(self.step)) + 1
         return self.count or 0
+
+    def require_whole(self) -> None:
+        for number in self.first, self.to, self.step:
+            whole_number(number)
+        if self.to % 1:
+            raise InputError(f"takes whole numbers, so its range cannot end at {self.to:g}")
 
     def values(self, whole: bool) -> np.ndarray:
         """If the key takes `whole` numbers, a `count` of values is rounded to them, and may repeat itself."""

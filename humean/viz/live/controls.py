@@ -16,6 +16,7 @@ from humean.model.events import Event
 from humean.model.networks import Edges
 from humean.model.networks.listed import Listed
 from humean.scenarios.scenario import Scenario
+from humean.scenarios.sweeps.grid import as_key
 from humean.viz.live.admission import MOST_LEARNERS, settings_of
 from humean.viz.live.editing import PLACEMENT, Path, family, found, put
 from humean.viz.live.fields import Range
@@ -47,11 +48,7 @@ SELDOM_CHANGED = (
 def as_text(value: Any) -> str:
     """As it would be written in a scenario file."""
     if isinstance(value, Mapping):
-        pairs = (
-            f"{key if key.isidentifier() and key.isascii() else as_text(key)} = {as_text(each)}"
-            for key, each in value.items()
-        )
-        return "{ " + ", ".join(pairs) + " }"
+        return "{ " + ", ".join(f"{as_key(key)} = {as_text(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_text, value)) + "]"
     if isinstance(value, float):

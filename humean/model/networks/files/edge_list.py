@@ -18,12 +18,11 @@ NODE_COLUMNS = {"id", "node", "nodeid", "vertex", "name", "label", "who"}
 IF_EDGES = 'if each row is an edge, set layout = "edge-list"'
 
 
-def read_edge_list(table: Table, stated_header: bool | None, stated_layout: bool) -> Listing:
+def read_edge_list(table: Table, stated_header: bool | None, edges: NamedEdges, stated_layout: bool) -> Listing:
     header = find_header(table, stated_header)
     names, (source, target) = headed_columns(table, header) if header else unheaded_columns(table)
     others: dict[int, set[str]] = {column: set() for column in range(len(names)) if column not in (source, target)}
     kind = next((column for column in others if names[column].lower() == "type"), None)
-    edges = NamedEdges()
     for number, cells in table.rows(after=header[0] if header else 0):
         if header and cells == header[1]:
             continue

@@ -7,11 +7,13 @@ from typing import Literal
 from humean.agents.errors import InputError
 from humean.model.networks.files.adjacency import Matrix, read_adjacency_list
 from humean.model.networks.files.edge_list import read_edge_list
+from humean.model.networks.files.format_1 import read_format_1
 from humean.model.networks.files.marked_up import read_marked_up
+from humean.model.networks.files.names import NamedEdges
 from humean.model.networks.files.table import Table
 from humean.model.networks.listing import Listing
 
-Layout = Literal["edge-list", "adjacency-list", "matrix"]
+Layout = Literal["edge-list", "adjacency-list", "matrix", "format-1"]
 
 MARKED_UP = {".graphml": "GraphML", ".xml": "GraphML", ".gexf": "GEXF", ".gml": "GML"}
 CONVERT = "which is not read; save it as GraphML or as an edge list"
@@ -47,24 +49,32 @@ def _text(content: bytes) -> str:
 
 def read(content: bytes, suffix: str, header: bool | None, layout: Layout | None) -> Listing:
     if suffix in MARKED_UP:
-        return read_marked_up(_text(content) if suffix == ".gml" else content, MARKED_UP[suffix])
-    if suffix == ".lgl":  # its nodes would pass for comments
-        raise InputError(f"this is an LGL file, {CONVERT}")
-    for start, what in NOT_TABLES.items():
-        if re.match(rb"(\xef\xbb\xbf)?\s*(" + start + rb")", content, re.IGNORECASE):
-            raise InputError(f"this is {what}")
+        source = _text(content) if suffix == ".gml" else content
+        return read_marked_up(source, MARKED_UP[suffix], refuse_mixed=layout != "format-1")
+    if layout != "format-1":
+        _refuse_other_formats(content, suffix)
     try:
         return _read_table(_text(content), header, layout)
     except csv.Error as error:
         raise InputError(f"cannot be read as a table ({error})") from None
 
 
+def _refuse_other_formats(content: bytes, suffix: str) -> None:
+    if suffix == ".lgl":  # its nodes would pass for comments
+        raise InputError(f"this is an LGL file, {CONVERT}")
+    for start, what in NOT_TABLES.items():
+        if re.match(rb"(\xef\xbb\xbf)?\s*(" + start + rb")", content, re.IGNORECASE):
+            raise InputError(f"this is {what}")
+
+
 def _read_table(text: str, header: bool | None, layout: Layout | None) -> Listing:
     if heading := NETWORKX_HEADING.match(text):
         text, layout = text[heading.end() :], layout or "adjacency-list"
     table = Table(text)
+    if layout == "format-1":
+        return read_format_1(table, header)
     if layout == "adjacency-list":
         return read_adjacency_list(table, header)
     if layout != "edge-list" and ((matrix := Matrix(table)).unmistakable or layout == "matrix"):
         return matrix.read()
-    return read_edge_list(table, header, stated_layout=layout is not None)
+    return read_edge_list(table, header, NamedEdges(), stated_layout=layout is not None)

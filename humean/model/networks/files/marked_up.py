@@ -41,22 +41,21 @@ def _gml(text: str) -> "nx.Graph[Any]":
     # networkx refuses Gephi's unquoted name, and a repeated edge unless the file announces it.
     text = re.sub(r"\bgraph\s*\[(\s*Creator Gephi)?", "graph [ multigraph 1 ", text, count=1)
     graph: nx.Graph[Any] = nx.parse_gml(text, label="id")
-    if set(nx.get_edge_attributes(graph, "directed").values()) - {graph.is_directed()}:
-        raise InputError(MIXED)
     return graph
 
 
 PARSERS: dict[str, Any] = {"GraphML": _graphml, "GEXF": _gexf, "GML": _gml}
 
 
-def read_marked_up(content: bytes | str, format_: str) -> Listing:
+def read_marked_up(content: bytes | str, format_: str, refuse_mixed: bool) -> Listing:
     try:
         graph = PARSERS[format_](content)
-    except InputError:
-        raise
     except Exception as error:  # networkx's parsers let errors of many types through
         mixed = re.search(r"edge found in (un)?directed graph", str(error))
         raise InputError(MIXED if mixed else f"cannot be read as {format_} ({error!s:.200})") from None
+    stated = {directed for *_, directed in graph.edges(data="directed") if directed in (0, 1)}
+    if refuse_mixed and format_ == "GML" and stated - {graph.is_directed()}:
+        raise InputError(MIXED)
     for *_, values in graph.edges(data=True):
         values |= graph.graph.get("edge_default", {}) | values
     listing = Listing.of_networkx(graph)

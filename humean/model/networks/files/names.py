@@ -55,8 +55,10 @@ class NamedEdges:
                 name, "has a long number that Excel has rounded; format the column as text, and save again"
             )
         words = [name for name in self.places if not is_whole(name)]
-        if not words:
-            return [int(Decimal(name)) for name in self.places]
+        return self._as_text(words) if words else [int(Decimal(name)) for name in self.places]
+
+    def _as_text(self, words: list[str]) -> list[str]:
+        """All names, once those that are not numbers have been checked."""
         mostly_numbers, mentions = len(self.places) >= 4 * len(words), np.bincount(self.ends)
         seen: dict[str, str] = {}
         for name in words:

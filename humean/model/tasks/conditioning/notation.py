@@ -16,6 +16,7 @@ LONGEST_NAME = 60
 
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 BRACKETED = r"\([^()\[\]]*\)|\[[^()\[\]]*\]"
+LETTERS = re.compile(rf"{BRACKETED}|{NUMBER}|([^\W\d_]+)")  # its group is a run of them outside brackets
 DASHES = str.maketrans("−–", "--")  # as word processors write a minus
 
 
@@ -72,13 +73,17 @@ def read_phase(text: str, delay: int) -> Phase:
 
 def refuse_bare_names(phases: Iterable[str], declared: Iterable[str]) -> None:
     """`tone` could be one cue or four. It is four only if the design uses one of those letters in some other way."""
-    text = re.sub(f"{BRACKETED}|{NUMBER}", " ", " ".join(phases))
-    runs = list(dict.fromkeys(re.findall(r"[^\W\d_]+", text)))
+    runs = list(dict.fromkeys(filter(None, LETTERS.findall(" ".join(phases)))))
     letters = set(declared).union(*(run for run in runs if not _like_a_name(run)))
     for run in runs:
         if letters.isdisjoint(run):
             cause = f"{run!r} may be one cue or {len(run)}; write ({run}) for one, or {' '.join(run)} for a compound"
             raise InputError(cause, "groups")
+
+
+def spelled_out(phase: str) -> str:
+    """With spaces between any letters that could be a name, so that each is plainly a cue."""
+    return LETTERS.sub(lambda found: " ".join(found[1]) if found[1] and _like_a_name(found[1]) else found[0], phase)
 
 
 def _like_a_name(run: str) -> bool:

@@ -12,7 +12,7 @@ from humean.agents.errors import InputError
 from humean.agents.part import derived
 from humean.agents.rule import Rule, Seat
 from humean.agents.rules.predictor import Predictor
-from humean.agents.schema import NAMED, Count, Positive
+from humean.agents.schema import NAMES, Count, Positive
 from humean.model.tasks.conditioning.design import MOST_CUES, MOST_GROUPS, Design, padded
 from humean.model.tasks.conditioning.notation import MOST_STEPS, MOST_TRIALS, cue_name
 from humean.model.tasks.task import Task
@@ -43,7 +43,7 @@ class Conditioning(Task):
     counts_choices: ClassVar[bool] = False
     witnesses: ClassVar[int] = 100
 
-    groups: Annotated[dict[str, Phases], NAMED] = Field(
+    groups: Annotated[dict[str, Phases], NAMES] = Field(
         min_length=1, max_length=MOST_GROUPS, description='Each group\'s phases, such as ["10A+", "10AB+", "#A/#B"].'
     )
     delay: Count = Field(
@@ -76,7 +76,8 @@ class Conditioning(Task):
                 self.diverged = subject.badge
         self.played_by = seats[0].badge
         payoff = 0.0 - squares / self.scored_trials
-        return self.worst if self.diverged or -math.inf < payoff < self.worst else payoff
+        explained = self.diverged or math.isfinite(payoff)  # any other overflow is left for the engine to refuse
+        return self.worst if explained and not payoff >= self.worst else payoff
 
     def run_block(self, subject: Any, phase: int) -> float:
         first, total, squares = self.first_trials[phase], 0, 0.0
