@@ -67,6 +67,7 @@ def _trial(plan: Plan, point: int) -> tuple[float, float, int, int]:
     jobs.advance(model, built + TRIAL_SECONDS)
     played = setup.plays * (model.round / setup.rounds if model.running else 1)
     per_play = (monotonic() - built) / played
-    model.record(model.round, measures.current(model.states))
+    if not model.measures:  # no collection has been reached
+        model.record(model.round, measures.current(model.states))
     series_cells = (len(model.measures) + 2) * len(setup.collected_rounds) * plan.recipe.series
     return built - started, per_play, len(model.outcome()) + 1, series_cells
