@@ -59,7 +59,13 @@ def test_a_users_urn_is_the_urn(mine):
         ("self.wieghts[action] += payoff", "did you mean 'weights'"),
         ("self.weights[action] += np.ones(3).sum()", "cannot be made here"),
         ("self.weights[action] += open('x')", "`open` cannot be compiled"),
-        ("self.weights[payoff] = 1", "no compiled form"),
+        ("self.weights[payoff] = 1", "must be a whole number"),
+        ("self.weights[action] += payoff + (1, 2)", "no compiled form of add(float64, "),
+        ("self.weights[np.argmax(self.weights)] = 1", "a row is not an array"),
+        ("for weight in self.weights: payoff += weight", "a row is not an array"),
+        ("self.weights[:] = 1", "a row is not an array"),
+        ("self.weights[action] += self.random.uniform(0, 1)", "too many positional arguments"),
+        ("self.weights[action] += self.actions()", "leave out the brackets"),
         ("self.weights[action] += np.random.rand()", "draw from `self.random`"),
         ("self.weights[action] += randrange(2)", "draw from `self.random`"),
         ("self.weights *= 0.9", "a row is not an array"),
@@ -70,6 +76,11 @@ def test_what_cannot_be_compiled_is_pointed_at(mine, learn, cause):
     message = refusal(task=BOX, rules=mine(learn=learn))
     assert "my rule.py, line 17" in message
     assert cause in message
+
+
+def test_a_rule_that_returns_nothing_is_named_in_a_game(mine):
+    game = {"kind": "matrix-game", "payoffs": [[1, 0], [0, 1]]}
+    assert "cannot compile Mine: a value is None" in refusal(task=game, rules=mine(choose="self.random.below(2)"))
 
 
 @pytest.mark.parametrize(
