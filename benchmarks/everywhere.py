@@ -1,6 +1,6 @@
 """Every rule × task × selection that makes sense, at three shapes and three numbers of actions; the worst first.
 
-    python benchmarks/everywhere.py [--quick] [--rules KIND...] [--tasks KIND...] [--selections KIND...] [--out FILE.csv]
+    python benchmarks/everywhere.py [--quick] [--rules KIND...] [--tasks KIND...] [--selections KIND...] [--out CSV]
 
 Each case is timed on one core through Python, measures included, and set against the urn on a bandit at the same shape
 and number of actions. Then each rule is timed through the other interfaces. The whole grid takes most of an hour;

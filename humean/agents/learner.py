@@ -90,8 +90,8 @@ class Learner(mesa.Agent):
 
     @property
     def action(self) -> int | None:
-        """The last that it took, as of the last step. None in a game that keeps no record of it, like signalling."""
-        if self.model.engine.conditions.game and not self._state.task.counts_choices:
+        """The last that it took, as of the last step. None in a task that keeps no record of it, like signalling."""
+        if not self._state.task.records_action:
             return None
         return int(self._state.task_memory("action").flat[self.index])
 

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -37,10 +38,18 @@ def _take_turn(turn: Turn, situation: int, action: int, play: int) -> int:
     return 1 - random.fault
 
 
+@dataclass(frozen=True)
+class _Seating:
+    """Learners with equal rules and seats share one layout."""
+
+    key: tuple[type[Rule], str, str]
+    rule: Rule = field(compare=False)
+    seat: Seat = field(compare=False)
+
+
 @lru_cache(100)
-def _seated(kind: type[Rule], settings: str, *seat: Any) -> SeatedRule:
-    """Learners with equal rules share one."""
-    return SeatedRule(kind.model_validate_json(settings), [Seat(*seat)])
+def _seated(seating: _Seating) -> SeatedRule:
+    return SeatedRule(seating.rule, [seating.seat])
 
 
 class LoneLearner(mesa.Agent):
@@ -73,10 +82,7 @@ class LoneLearner(mesa.Agent):
 
     @cached_property
     def _seated(self) -> SeatedRule:
-        seat = self.seat
-        return _seated(
-            type(self.rule), self.rule.model_dump_json(), seat.actions, seat.situations, seat.lowest, seat.highest
-        )
+        return _seated(_Seating((type(self.rule), self.rule.model_dump_json(), repr(self.seat)), self.rule, self.seat))
 
     @cached_property
     def _kernel(self) -> Kernel:

@@ -44,6 +44,11 @@ class Part(Kind):
     if TYPE_CHECKING:
         random: ClassVar[Stream]
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "__init__" in vars(cls) and "__init__" not in cls.__init__.__code__.co_names:
+            raise InputError(f"{cls.__name__} needs no `__init__`; declare parameters as fields, and state in `memory`")
+
     def sizes(self) -> dict[str, int]:
         """Whole numbers to compile in, by name. Shapes of memory may use them."""
         return {}

@@ -52,7 +52,7 @@ class Problem:
 
     @property
     def counted_actions(self) -> int:
-        return self.seats[0].actions * self.task.counts_choices
+        return self.seats[0].actions * self.task.measures_choices
 
 
 class Conditions:
@@ -111,6 +111,7 @@ class Conditions:
     def _problem(self, name: str, task: Task) -> Problem:
         with at("task", *(("parts", name) if name else ())):
             seats = task.seats()
+            task.check_definition(seats)
             layout, numbers = Layout.of(task, {"actions": seats[0].actions})
         minds: list[SeatedRule] = []
         for option in self.options:

@@ -135,8 +135,8 @@ class Laboratory(mesa.Model):
                 self._agent_reporters,
                 tables={"series": ["round", *self.measures]},
             )
-        self.datacollector.collect(self)
         kept = self._series.add(round_, taken, room=len(self.collected_rounds))
+        self.datacollector.collect(self)
         self.datacollector.add_table_row("series", {"round": round_} | kept)
 
     def run_model(self, progress: Callable[[float], None] | None = None) -> None:
@@ -169,14 +169,17 @@ class Laboratory(mesa.Model):
         """One row for each replicate, with the measures of the last collection."""
         return pd.DataFrame({"replicate": self.replicate_numbers} | self.outcome())
 
-    def series_table(self) -> pd.DataFrame:
-        """One row for each replicate and collected round. A replicate that has ended keeps its last values."""
+    def series_table(self, copy: bool = True) -> pd.DataFrame:
+        """One row for each replicate and collected round. A replicate that has ended keeps its last values.
+
+        Without a `copy` it may share its memory with the model.
+        """
         rounds = self._series.rounds if self.running else self.collected_rounds
         index = {
             "replicate": np.repeat(self.replicate_numbers, len(rounds)),
             "round": np.tile(rounds, self.setup.replicates),
         }
-        return pd.DataFrame(index | self._series.columns(len(rounds)), copy=False)
+        return pd.DataFrame(index | self._series.columns(len(rounds)), copy=copy)
 
     def detail_tables(self) -> dict[str, pd.DataFrame]:
         """The first replicate's learners and edges, where few enough to draw, and the task's own tables."""

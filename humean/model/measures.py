@@ -92,7 +92,7 @@ def _ratio(earnings: Any) -> np.ndarray:
 def _last_success(state: Snapshot) -> np.ndarray:
     world, rows = state.world, state.engine.by_replicate
     if state.engine.setup.together:
-        return rows(world.game.won).sum(axis=1) / rows(world.game.taken).sum(axis=1)
+        return _ratio([rows(world.game.won).sum(axis=1), rows(world.game.taken).sum(axis=1)])
     return state.mean(rows(world.payoff))
 
 

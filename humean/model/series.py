@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from humean.agents.errors import InputError
 from humean.model.measures import Measures
 
 
@@ -13,10 +14,12 @@ class Series:
     def add(self, round_: int, taken: Measures, room: int) -> Measures:
         """Keep one of `room` collections, and return it as kept."""
         count = len(self.rounds)
+        if not count:
+            self._values = {name: np.empty((len(values), room)) for name, values in taken.items()}
+        if odd := sorted(taken.keys() ^ self._values.keys()):
+            raise InputError(f"the measure {odd[0]!r} must be given at every collection; use NaN where it has no value")
         for name, values in taken.items():
-            if name not in self._values:
-                self._values[name] = np.empty((len(values), room))
-            self._with_room(name, room)[:, count] = values
+            self._with_room(name, max(room, count + 1))[:, count] = values
         self.rounds.append(round_)
         return {name: self._values[name][:, count] for name in taken}
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from humean.agents.errors import InputError, unknown
 from humean.agents.minds import Minds, SeatedRule
 from humean.model.engine import Engine
 from humean.model.engine.replay import replay
@@ -81,7 +82,10 @@ class Snapshot:
     def task_memory(self, name: str) -> np.ndarray:
         """A piece of the task's memory, for each learner or, if shared, for each replicate."""
         layout, state = self.engine.conditions.problems[self.problem].layout, self.world.problems[self.problem]
-        if dict(layout.places)[name].base == "replicate":
+        memories = {own: place for own, place in layout.places if place.base != "numbers"}
+        if name not in memories:
+            raise InputError(unknown("memory", name, memories))
+        if memories[name].base == "replicate":
             return layout.read(self.engine.by_replicate(state.shared), name)
         return layout.read(state.cells.reshape(self.replicates, self.size, -1), name)
 

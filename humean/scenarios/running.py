@@ -41,7 +41,9 @@ def run(
             require_measure(measure, columns)
     model.run_model(progress)
     info["seconds"] = time.perf_counter() - started
-    result = Result(toml, model.replicate_table(), model.series_table(), model.detail_tables(), info, attachments)
+    result = Result(
+        toml, model.replicate_table(), model.series_table(copy=False), model.detail_tables(), info, attachments
+    )
     result.scenario = scenario
     model.close()
     if out is not None:

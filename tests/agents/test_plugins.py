@@ -9,9 +9,10 @@ import sys
 
 import mesa
 import pytest
-from support import assert_mean, model, outcome, refusal, uncompiled
+from pydantic import field_validator
+from support import assert_mean, fixed, model, outcome, refusal, uncompiled
 
-from humean import NOBODY, LoneLearner, Rule, Seat, Spreading, Task
+from humean import NOBODY, Game, LoneLearner, Rule, Seat, Spreading, Task, compiled
 from humean.agents import memory
 from humean.agents.compiler import kernels
 from humean.agents.errors import InputError
@@ -142,8 +143,16 @@ def test_a_method_with_an_inner_function_loses_no_write():
 def test_a_selection_that_reads_past_the_crowd_stops_the_run():
     class Overreaching(Spreading):
         def source(self, me, crowd):
-            return me if crowd.score(me + 1) > 0 else NOBODY
+            if crowd.score(me + 1) > 2:  # otherwise it returns nothing, which means NOBODY
+                return me
 
+    class Contented(Spreading):
+        def source(self, me, crowd):
+            if crowd.score(me) > 2:
+                return 0
+
+    table = outcome(task=BOX, rules={"a": "urn", "b": "urn"}, selection="contented", population={"size": 8})
+    assert table["share.a"].item() == 0.5
     with pytest.raises(InputError, match="the selection 'overreaching' went wrong"):
         outcome(task=BOX, rules={"it": "urn"}, selection="overreaching", population={"size": 9})
 
@@ -174,6 +183,76 @@ def test_a_measure_of_the_wrong_shape_is_named():
 
     with uncompiled(), pytest.raises(InputError, match="'scores' of 'careless' needs one value for each of 3 repl"):
         outcome(task="careless", rules={"it": "urn"}, replicates=3)
+
+
+def test_choices_that_were_never_recorded_are_not_reported():
+    class Unrecorded(Task):
+        def seats(self):
+            return [Seat(2)]
+
+        def play(self, seats):
+            return 1.0 * seats[0].act()
+
+    @compiled
+    def keep(task, action):
+        task.action = action
+
+    class Recorded(Unrecorded):
+        def play(self, seats):
+            keep(self, seats[0].act())
+            return 0.0
+
+    with uncompiled():
+        assert "choice.0" not in outcome(task="unrecorded", rules={"it": fixed(1)})
+        assert outcome(task="recorded", rules={"it": fixed(1)})["choice.1"].item() == 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"go": lambda self, me: me.earn(10.0)}, "out of its task's bounds"),
+        ({"stages": "go"}, "should list its methods"),
+        ({"seats": lambda self: Seat(2)}, "should return a list"),
+        ({"measures": lambda self, state: {"it": state.task_memory("actoin")}}, "did you mean 'action'"),
+        ({"measures": lambda self, state: {f"at {state.rounds[0]}": state.rounds}}, "at every collection"),
+        ({"__init__": lambda self: None}, "needs no `__init__`"),
+    ],
+)
+def test_mistakes_in_a_game_are_named(changes, cause):
+    sound = {"stages": ("go",), "seats": lambda self: [Seat(2)], "go": lambda self, me: me.earn(1.0)}
+    with uncompiled(), pytest.raises(InputError, match=cause):
+        type("Slipshod", (Game,), sound | changes | {"__module__": __name__})
+        outcome(task="slipshod", rules={"it": "urn"}, rounds=2)
+
+
+def test_a_lone_play_may_not_write_what_the_population_shares():
+    class Commons(Task):
+        eaten = memory.numbers(scope="replicate")
+
+        def seats(self):
+            return [Seat(2)]
+
+        def pay(self, action):
+            self.eaten[action] += 1
+            return 0.0
+
+    assert "`self.eaten[action] += 1`: this row is read-only" in refusal(task="commons", rules={"it": "urn"})
+
+
+def test_a_lone_learner_takes_its_rule_as_validated():
+    class Percent(Rule):
+        chance: float
+
+        @field_validator("chance")
+        @classmethod
+        def _of_a_hundred(cls, value):
+            return value / 100
+
+        def choose(self):
+            return int(self.chance == 0.5)
+
+    with uncompiled():
+        assert LoneLearner(mesa.Model(rng=1), Percent(chance=50), 2).choose() == 1
 
 
 def test_changing_numbers_compiles_nothing():

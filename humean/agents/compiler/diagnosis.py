@@ -20,7 +20,7 @@ _NOT_THE_USERS = (str(Path(__file__).parents[2]), *(sysconfig.get_path(name) for
 _SPOT = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)|During: .* at (?P<path>.+) \((?P<row>\d+)\)')
 _CALL = r">>> (?!(?s:.*)>>>)"  # the innermost of the calls that failed
 _CAUSES = (
-    (r"(unknown attribute .*|'\w+' cannot be assigned to.*)", r"\1"),
+    (r"(unknown attribute .*|'\w+' cannot be assigned to.*|a row to draw from .*)", r"\1"),
     (r"Untyped global name '(\w+)'", r"`\1` cannot be compiled; make it a number, a method, or a @compiled function"),
     (
         r"'RowType' object|of type Row\(|getiter with parameters \(Row\(|item\(Row\(.*slice<"
@@ -38,6 +38,10 @@ _CAUSES = (
     (
         rf"{_CALL}\w+\((.*, )?none[,)]",
         "a value is None; a method may lack its `return`, or an optional parameter its `is None` test",
+    ),
+    (
+        r"setitem\(Row\(\([^)]*\), '\w+', \d, \w+, False",
+        "this row is read-only: a parameter, or shared memory outside `advance`",
     ),
     (r">>> [gs]etitem\(Row\(.*\)\), float64", "an index or action must be a whole number"),
     (r"Unknown attribute ('\w+') of type Player", r"a player has no \1; its memory of the game is under `.task()`"),

@@ -140,6 +140,23 @@ def require_unchanged(functions: Iterable[FunctionType]) -> None:
                 )
 
 
+@cache
+def attributes_used(cls: type, unused: Any = None) -> frozenset[str]:
+    """By a class's methods, but for an `unused` one, and by the @compiled functions that they name."""
+    found = [method for method in methods(cls).values() if method is not unused]
+    for function in found:
+        named = [function.__globals__.get(name) for name in _globals_read(function.__code__)]
+        modules = [vars(each) for each in named if isinstance(each, ModuleType)]
+        named += [module.get(name) for module in modules for name in _names(function.__code__)]
+        named += [cell.cell_contents for cell in function.__closure__ or ()]
+        found += [
+            each
+            for each in named
+            if isinstance(each, FunctionType) and hasattr(each, "is_compiled") and each not in found
+        ]
+    return frozenset(name for function in found for name in _names(function.__code__))
+
+
 def digest(*roots: Any) -> str:
     return digest_and_users(*roots)[0]
 

@@ -47,6 +47,7 @@ class Layout:
     situations: int
     shared_size: int
     in_registers: bool = False
+    read_only: tuple[str, ...] = ("numbers", "traits")  # of the bases
 
     @property
     def end(self) -> int:
@@ -56,6 +57,10 @@ class Layout:
     def windowed(self) -> bool:
         """Whether a situation can only be faced through a window."""
         return self.in_registers and self.situations > 1
+
+    def for_one_learner(self) -> "Layout":
+        """Learners who play alone do so in no set order, so none may write what they share."""
+        return replace(self, read_only=(*self.read_only, "replicate"))
 
     @classmethod
     def of_memory(cls, owner: type, sizes: dict[str, int], start: int = 0) -> "Layout":

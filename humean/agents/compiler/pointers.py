@@ -11,6 +11,7 @@ from numba.extending import lower_builtin, type_callable
 
 F = TypeVar("F", bound=Callable[..., Any])
 CELLS = types.CPointer(types.float64)
+MOST_ON_STACK = 50_000  # cells in one piece; some systems give a thread only a megabyte
 _ADDING = threading.Lock()
 
 

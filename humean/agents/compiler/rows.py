@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numba import types
 from numba.core import cgutils, ir, ir_utils
+from numba.core.errors import TypingError
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, bound_function, infer_global, signature
 from numba.extending import infer_getattr, lower_builtin, models, overload_method, register_model
 
 from humean.agents.compiler.cells import Axis, Spot, as_cell, checked, from_cell
-from humean.agents.compiler.pointers import CELLS, on_stack, primitive
+from humean.agents.compiler.pointers import CELLS, MOST_ON_STACK, on_stack, primitive
 from humean.agents.maths import JIT_OPTIONS
 
 
@@ -190,6 +191,8 @@ class _Spare(AttributeTemplate):
 
     @bound_function("Row.spare")
     def resolve_spare(self, kind: RowType, args: Any, keywords: Any) -> Any:
+        if kind.form.shape[0] > MOST_ON_STACK:
+            raise TypingError(f"a row to draw from can have at most {MOST_ON_STACK:,} items")
         return signature(RowType(RowForm(kind.form.shape[:1], "float64", in_registers=kind.form.in_registers)))
 
 

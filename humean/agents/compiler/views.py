@@ -29,7 +29,6 @@ from humean.agents.part import Part
 from humean.agents.streams import Stream
 
 STREAM_SIZE = 3
-_READ_ONLY = ("numbers", "traits")
 
 
 class PlainView:
@@ -123,7 +122,7 @@ _compare_words(operator.ne)
 
 def _attribute_type(kind: ViewType, name: str) -> Any:
     if place := kind.places.get(name):
-        writable = place.base not in _READ_ONLY
+        writable = place.base not in kind.layout.read_only
         row = RowType(RowForm(place.shape, place.dtype, place.step, kind.layout.in_registers, writable))
         return row if place.shape else row.element
     if name in kind.constants:
@@ -160,7 +159,7 @@ def _get(context: Any, builder: Any, kind: ViewType, view: Any, name: str) -> An
         spot = Spot(advance(builder, pointer_to(builder, view, place.base), place.offset))
         if place.shape:
             return row_at(builder, spot, stream)
-        cell = spot.read(builder, constant=place.base in _READ_ONLY and not kind.layout.in_registers)
+        cell = spot.read(builder, constant=place.base in kind.layout.read_only and not kind.layout.in_registers)
         return from_cell(context, builder, cell, result)
     if name == "random":
         return _stream_view(builder, stream)
@@ -173,7 +172,9 @@ def _get(context: Any, builder: Any, kind: ViewType, view: Any, name: str) -> An
 def _set(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     kind, given = sig.args
     place = kind.places.get(name)
-    if place is None or place.base in _READ_ONLY or place.shape:
+    if place and place.base == "replicate" and place.base in kind.layout.read_only:
+        raise TypingError(f"{name!r} cannot be assigned to: it is shared, so only `advance` may write it")
+    if place is None or place.base in kind.layout.read_only or place.shape:
         raise TypingError(f"{name!r} cannot be assigned to: only single numbers and items of rows in memory can")
     cell = advance(builder, pointer_to(builder, args[0], place.base), place.offset)
     builder.store(as_cell(context, builder, args[1], given, getattr(types, place.dtype)), cell)

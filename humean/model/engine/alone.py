@@ -189,7 +189,7 @@ def playing_alone(cohort: Cohort, problem: Problem, rule: SeatedRule) -> Call:
     stride = lanes + 8
     kernel = Kernel.of(
         _play,
-        TASK=view_type(task, held),
+        TASK=view_type(task.for_one_learner(), held),
         **rule.structure(held),
         IN_REGISTERS=held,
         INTERLEAVE=2 * held,

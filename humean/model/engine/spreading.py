@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from humean.agents.compiler import (
+    MOST_ON_STACK,
     STREAM_SIZE,
     Call,
     Floats,
@@ -21,6 +22,7 @@ from humean.agents.compiler import (
     stream,
     view_type,
 )
+from humean.agents.errors import InputError
 from humean.agents.maths import compiled
 from humean.agents.streams import Purpose
 from humean.model.conditions import Conditions
@@ -30,6 +32,7 @@ from humean.model.engine.succession import INHERIT, NEWCOMER, Succession, adopti
 from humean.model.engine.workers import FINISHED
 from humean.model.engine.world import ENDED, Links, World
 from humean.model.selection import NOBODY, Crowd, Spreading
+from humean.model.selection.crowd import or_nobody
 
 CHUNK = 256  # learners whose sources are found together
 
@@ -124,7 +127,7 @@ def _decide_at_once(job: Revision, low: int, high: int, round_: int) -> int:
                 transfer(own_stock, 0, _stock(job, replicate, role, ROLES), 0, STOCK)
                 stream(random).seed(keys[start + n], round_, Purpose.REVISE.value)
                 crowd = _crowd(COMPLETE, job, replicate, role, ROLES, random)
-                found[n] = _selection(SELECTION, job.numbers, own_stock, random).source(me, crowd)
+                found[n] = or_nobody(_selection(SELECTION, job.numbers, own_stock, random).source(me, crowd))
             for n in range(count):
                 learner, source, me = start + n, found[n], (start + n - first) // ROLES
                 if source < NOBODY or source >= world.size // ROLES:
@@ -196,6 +199,8 @@ def revising(succession: Succession, conditions: Conditions, selection: Spreadin
     trials = auditions(plays, succession) if in_turn and selection.mutation else []
     world, roles = succession.world, len(conditions.roles)
     layout, numbers = Layout.of(selection, {"rules": len(conditions.options)})
+    if layout.shared_size > MOST_ON_STACK:
+        raise InputError(f"its memory can hold at most {MOST_ON_STACK:,} numbers", "selection")
     mutants = [conditions.options_of(role) for role in conditions.roles]
     job = Revision(
         world=world,

@@ -3,7 +3,6 @@
 This file opens and closes the round and keeps its accounts; `stages` plays it.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,14 +51,14 @@ def _open(table: Table, replicate: int, round_: int) -> int:
 
 @compiled
 def _close(table: Table, replicate: int) -> int:
-    world, sound = table.setting.world, 1
+    world, lowest, highest, sound = table.setting.world, table.setting.lowest, table.setting.highest, 1
     won, taken, payoffs, scores, held = world.game.won, world.game.taken, world.payoff, world.score, world.option
     world.quiet[replicate] = table.repeatable
     for learner in range(replicate * world.size, (replicate + 1) * world.size):
         if taken[learner] > 0:
             payoffs[learner] = won[learner] / taken[learner]
+            sound &= (payoffs[learner] >= lowest) & (payoffs[learner] <= highest)
         scores[learner] = payoffs[learner] - table.cohorts[held[learner]].cost
-        sound &= abs(won[learner]) < math.inf
     return sound
 
 

@@ -3,8 +3,17 @@
 from typing import Any, NamedTuple
 
 from humean.agents.compiler import compiled_methods
+from humean.agents.maths import compiled
 
 NOBODY = -1
+
+
+@compiled
+def or_nobody(learner: int | None) -> int:
+    """A `source` that returns nothing means NOBODY."""
+    if learner is None:
+        return NOBODY
+    return learner + 0
 
 
 @compiled_methods

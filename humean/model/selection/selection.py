@@ -8,7 +8,7 @@ from humean.agents.part import Part
 from humean.agents.rule import RuleSetting
 from humean.agents.rules import Urn
 from humean.agents.schema import Count, Number, Probability
-from humean.model.selection.crowd import Crowd
+from humean.model.selection.crowd import Crowd, or_nobody
 
 MEMORY = "After a revision: emptied only if the rule's name changed, always emptied, or copied from the other."
 SCHEDULE = "Everybody revises at once, or single events follow one another."
@@ -61,7 +61,7 @@ class Spreading(Selection):
     def event(self, crowd: Crowd) -> tuple[int, int]:
         """On the random schedule: who revises (or NOBODY), and their source."""
         me = self.random.below(crowd.size)
-        return me, self.source(me, crowd)
+        return me, or_nobody(self.source(me, crowd))
 
     def survey(self, crowd: Crowd) -> None:
         """Take stock before a round's revisions, in memory of `"replicate"` scope."""

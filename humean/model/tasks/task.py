@@ -6,6 +6,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from humean.agents import memory
+from humean.agents.compiler.digest import attributes_used
+from humean.agents.errors import InputError
 from humean.agents.part import Part
 from humean.agents.rule import Rule, Seat
 from humean.agents.schema import Count, Positive
@@ -42,6 +44,10 @@ class Task(Part):
         """The decisions that a learner makes here; most tasks have one."""
         raise NotImplementedError
 
+    def check_definition(self, seats: Any) -> None:
+        if not (isinstance(seats, list | tuple) and seats and all(isinstance(seat, Seat) for seat in seats)):
+            raise InputError(f"`{type(self).__name__}.seats` should return a list, such as [Seat(actions=2)]")
+
     def admit(self, rule: Rule) -> None:
         """Raise InputError if this rule cannot play here."""
         rule.require_choice()
@@ -71,6 +77,15 @@ class Task(Part):
     def changes(self) -> bool:
         """Whether `advance` has anything to do."""
         return type(self).advance is not Task.advance
+
+    @property
+    def records_action(self) -> bool:
+        """Whether `action` is ever set. A `play` or a stage of one's own may leave it at 0."""
+        return "action" in attributes_used(type(self), Task.play if isinstance(self, Game) else None)
+
+    @property
+    def measures_choices(self) -> bool:
+        return self.counts_choices and self.records_action
 
     @property
     def effort(self) -> int:
@@ -125,6 +140,12 @@ class Game(Task):
     if TYPE_CHECKING:  # known once a setup has placed the game; not in compiled methods
         size: ClassVar[int]
         degrees: ClassVar[tuple[int, int]]  # the fewest and the most neighbours that anybody can have
+
+    def check_definition(self, seats: Any) -> None:
+        super().check_definition(seats)
+        stages = getattr(self, "stages", ())
+        if not stages or not all(callable(getattr(type(self), name, None)) for name in stages):
+            raise InputError(f'`{type(self).__name__}.stages` should list its methods, as in ("move",) or ["move"]')
 
     def clear(self) -> None:
         """Prepare a population's shared memory for a play."""

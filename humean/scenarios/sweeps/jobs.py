@@ -126,7 +126,9 @@ def _play(recipe: Recipe, piece: Piece, threads: int, deadline: float, outcome: 
         outcome.unfinished.append(_set_aside(recipe, piece, model, threads))
         return
     final = Block.of({"replicate": model.replicate_numbers} | model.outcome())
-    series = Block.of({str(name): each for name, each in model.series_table().items()}) if recipe.series else None
+    series = (
+        Block.of({str(name): each for name, each in model.series_table(copy=False).items()}) if recipe.series else None
+    )
     outcome.finished.append((piece._replace(state=None), final, series))
     model.close()
 

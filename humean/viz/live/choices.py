@@ -17,7 +17,7 @@ def has_choices(run: Run) -> bool:
     return (
         not isinstance(task, Boxes)
         and len(run.model.states) == 1
-        and task.counts_choices
+        and task.measures_choices
         and 1 < task.seats()[0].actions <= MOST_ACTIONS_SHOWN
     )
 
