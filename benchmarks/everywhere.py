@@ -51,7 +51,8 @@ def task_with(kind: str, actions: int) -> dict[str, Any] | None:
     }
     if kind == "conditioning":
         return {"kind": kind, "groups": {"it": ["5A+", "!5AB+/5C-"]}} if actions == 2 else None
-    return {"kind": kind, "plays": 20} | sized.get(kind, {}) if kind in sized or actions == 2 else None
+    length = {"plays": 2, "steps": 10} if issubclass(humean.Task.kinds[kind], Episodic) else {"plays": 20}
+    return {"kind": kind} | length | sized.get(kind, {}) if kind in sized or actions == 2 else None
 
 
 def scenario_of(rule: str, task: str, selection: str, shape: str, actions: int) -> humean.Scenario | None:
@@ -86,8 +87,10 @@ def long_enough(scenario: humean.Scenario) -> tuple[humean.Scenario, float]:
         scenario = scenario.replace(rounds=1 + rounds)
         model = scenario.model(workers=1)
         model.step()
-        if (time := seconds(model.run_model)[0]) > LONG_ENOUGH:
-            return scenario, time * 1e9 / (scenario.replicates * scenario.size * rounds * choices_a_round(model))
+        time, choices = seconds(model.run_model)[0], choices_a_round(model)
+        model.close()
+        if time > LONG_ENOUGH:
+            return scenario, time * 1e9 / (scenario.replicates * scenario.size * rounds * choices)
         rounds = math.ceil(rounds * min(100, 1.5 * LONG_ENOUGH / time))
 
 

@@ -11,6 +11,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 JIT_OPTIONS = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
 
 TINY = 1e-300  # added to a decaying weight, it keeps it from underflowing and changes nothing else
+RUN = 16  # items of a long row that are summed one after another
 
 _EXP = tuple(1 / math.factorial(n) for n in range(13, 1, -1))
 _ATANH = tuple(2 / n for n in range(23, 0, -2))

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from humean.agents import memory
-from humean.agents.maths import compiled, exp, log, sine
+from humean.agents.maths import RUN, compiled, exp, log, sine
 
 U = np.uint64
-RUN = 16
 
 
 class Purpose(IntEnum):

@@ -60,3 +60,9 @@ def test_a_draw_in_proportion_inverts_the_running_sum(random, length):
         expected = weights.cumsum().searchsorted(random.uniform() * weights.sum(), side="right")
         random.first, random.second = state
         assert random.in_proportion(Row(weights)) == expected
+
+
+@pytest.mark.parametrize("length", [0, 3, 16, 17, 100])
+def test_a_dot_product_leaves_out_no_item(length):
+    one, other = np.random.default_rng(length).integers(1, 9, (2, length)) * 1.0
+    assert Row(one).dot(Row(other)) == one @ other

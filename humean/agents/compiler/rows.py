@@ -15,7 +15,7 @@ from numba.extending import infer_getattr, lower_builtin, models, overload_metho
 
 from humean.agents.compiler.cells import Axis, Spot, as_cell, checked, from_cell
 from humean.agents.compiler.pointers import CELLS, MOST_ON_STACK, on_stack, primitive
-from humean.agents.maths import JIT_OPTIONS
+from humean.agents.maths import JIT_OPTIONS, RUN
 
 
 class Row:
@@ -42,6 +42,17 @@ class Row:
         total = self[0]
         for k in range(np.int32(1), len(self)):
             total += self[k]
+        return total
+
+    def dot(self, other: "Row") -> Any:
+        """The sum of products. A long row is summed in runs, which the processor can overlap."""
+        total = 0.0
+        for run in range(np.int32((len(self) + RUN - 1) // RUN)):
+            part = 0.0
+            for k in range(np.int32(RUN)):
+                if run * RUN + k < len(self):
+                    part += self[np.int32(run * RUN + k)] * other[np.int32(run * RUN + k)]
+            total += part
         return total
 
     def max(self) -> Any:
@@ -208,7 +219,7 @@ def compile_method(kind: type, name: str, function: Any, find: Any = None) -> No
     overload_method(kind, name, jit_options=JIT_OPTIONS)(pick)
 
 
-for _name in ("sum", "max", "min", "fill", "mark_largest"):
+for _name in ("sum", "dot", "max", "min", "fill", "mark_largest"):
     compile_method(RowType, _name, getattr(Row, _name))
 
 

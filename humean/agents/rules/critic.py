@@ -32,10 +32,7 @@ class Critic(Rule):
     expected = memory.number("learner")  # V(t − 1)
 
     def value(self) -> float:
-        total = 0.0
-        for k in range(len(self.active)):
-            total += self.weights[k] * self.active[k]
-        return total
+        return self.weights.dot(self.active)
 
     def leave(self) -> None:
         """e(t) = γλ e(t − 1) + x(t − 1)"""

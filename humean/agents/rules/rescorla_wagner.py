@@ -43,10 +43,7 @@ class RescorlaWagner(Predictor):
         self.present[cue] = 1
 
     def prediction(self) -> float:
-        total = 0.0
-        for cue in range(len(self.present)):
-            total += self.present[cue] * self.strengths[cue]
-        return total
+        return self.present.dot(self.strengths)
 
     def experience(self, outcome: float, learning: bool) -> float:
         error = outcome - self.prediction()
