@@ -104,7 +104,8 @@ def test_compiled_equals_uncompiled(table):
 
 def test_the_series_is_kept_once_and_survives_extending():
     laboratory = finished(replicates=3, **KINGS | {"rounds": 4})
-    laboratory.series_table().loc[:, "success"] = -1
+    edited = laboratory.series_table()
+    edited.loc[:, "success"] = -1
     before = laboratory.series_table(copy=False)
     assert np.shares_memory(before["success"].to_numpy(), laboratory.datacollector.tables["series"]["success"][0])
     for rounds in (5, 12):
