@@ -1,15 +1,19 @@
 """How much state registers, and the stack beside them, hold with profit."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from humean.agents.compiler import Layout
+from humean.agents.maths import RUN
 
-LONGEST_ROW, MOST_CELLS, MOST_NUMBERS = 16, 72, 128
+MOST_CELLS, MOST_NUMBERS = 72, 128
 
 
-def fit_registers(layouts: Iterable[Layout], cells: int, numbers: int) -> bool:
+def rows_are_short(layouts: Sequence[Layout]) -> bool:
+    return all(length <= RUN for layout in layouts for _, place in layout.places for length in place.shape)
+
+
+def fit_registers(layouts: Sequence[Layout], cells: int, numbers: int) -> bool:
     """`cells` counts what one learner remembers, and `numbers` the parameters."""
-    shapes = [place.shape for layout in layouts for _, place in layout.places]
-    short = all(max(shape, default=1) <= LONGEST_ROW and math.prod(shape) <= MOST_CELLS for shape in shapes)
-    return short and cells <= MOST_CELLS and numbers <= MOST_NUMBERS
+    largest = max((math.prod(place.shape) for layout in layouts for _, place in layout.places), default=0)
+    return rows_are_short(layouts) and max(largest, cells) <= MOST_CELLS and numbers <= MOST_NUMBERS

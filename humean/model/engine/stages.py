@@ -14,6 +14,7 @@ from humean.agents.compiler import (
     STREAM_SIZE,
     VECTOR_WIDTH,
     Kernel,
+    Layout,
     add_atomically,
     copy,
     hint,
@@ -25,7 +26,7 @@ from humean.agents.compiler import (
 from humean.agents.maths import compiled
 from humean.model.conditions import Conditions
 from humean.model.engine.player import Case, player_type
-from humean.model.engine.registers import fit_registers
+from humean.model.engine.registers import fit_registers, rows_are_short
 from humean.model.engine.setting import carries_on
 from humean.model.engine.table import Site, Table
 
@@ -172,10 +173,15 @@ def numbers_of(conditions: Conditions) -> list[np.ndarray]:
     return [conditions.problems[0].numbers, *(rule.numbers for rule in conditions.problems[0].minds)]
 
 
+def _layouts(conditions: Conditions) -> list[Layout]:
+    (problem,) = conditions.problems
+    return [problem.layout, *(layout for rule in problem.minds for layout in rule.layouts)]
+
+
 def staging(conditions: Conditions, complete: bool) -> Kernel:
     (problem,), game = conditions.problems, conditions.game
     team = conditions.size if game and conditions.size == game.default_size() else 0
-    layouts = [problem.layout, *(layout for rule in problem.minds for layout in rule.layouts)]
+    layouts = _layouts(conditions)
     small = conditions.width <= MOST_HELD and problem.layout.situations == 1
     if team and complete and small and fit_registers(layouts, conditions.width, sum(map(len, numbers_of(conditions)))):
         kernel = _kernel(conditions, complete, team, held=True)
@@ -202,6 +208,8 @@ def _kernel(conditions: Conditions, complete: bool, team: int, held: bool) -> Ke
     )
     stages = [getattr(type(game), name) for name in game.stages] if game else [_play_in_sight, _watch_neighbours]
     turns = tuple((stage, node) for stage in stages for node in range(0, team or 1, roles))
+    # A draw from a long row works on the stack, which interleaved replicates would share.
+    interleaved = bool(team) and not held and rows_are_short(_layouts(conditions))
     sizes = {
         "STREAMS_HELD": team * STREAM_SIZE,
         "TEAM_HELD": team,
@@ -221,8 +229,8 @@ def _kernel(conditions: Conditions, complete: bool, team: int, held: bool) -> Ke
         TEAM=team,
         HINTED_WIDTH=0 if held else 1,
         WIDTH=VECTOR_WIDTH if held else 1,
-        INTERLEAVE=4 if team and not held else 1,
-        INDEPENDENT=int(bool(team) and not held),
+        INTERLEAVE=4 if interleaved else 1,
+        INDEPENDENT=int(interleaved),
         COLUMN=column,
         TILE=column * STRIDE,
         NUMBERS=numbers_at[-1] * held,
